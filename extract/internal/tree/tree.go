@@ -1,0 +1,106 @@
+// Package tree lists and classifies the files of a repository, and reads each at most once.
+package tree
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// MaxFileSize is the largest file that is read. Real source stays far below it.
+const MaxFileSize = 16 << 20
+
+// File is one regular file.
+type File struct {
+	// Path is slash-separated and relative to the root of the tree.
+	Path  string
+	Class Class
+
+	fsys fs.FS
+	once sync.Once
+	data []byte
+	err  error
+}
+
+// TooLargeError reports a file past MaxFileSize.
+type TooLargeError struct{ Path string }
+
+func (e TooLargeError) Error() string { return e.Path + " is larger than 16 MiB" }
+
+// Bytes returns the file's contents, which the caller must not change.
+func (f *File) Bytes() ([]byte, error) {
+	f.once.Do(func() {
+		info, err := fs.Stat(f.fsys, f.Path)
+		switch {
+		case err != nil:
+			f.err = err
+		case info.Size() > MaxFileSize:
+			f.err = TooLargeError{f.Path}
+		default:
+			f.data, f.err = fs.ReadFile(f.fsys, f.Path)
+		}
+	})
+	return f.data, f.err
+}
+
+// Tree is the files of a repository, and the folder of the server being scanned.
+type Tree struct {
+	// Scope is the server's folder, "." for the root.
+	Scope  string
+	files  []*File
+	byPath map[string]*File
+}
+
+// New lists fsys. Classes are judged below scope, so that a server that lives in examples/ is still source.
+func New(fsys fs.FS, scope string) (*Tree, error) {
+	t := &Tree{Scope: scope, byPath: map[string]*File{}}
+	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && entry.Name() == ".git":
+			return fs.SkipDir
+		case entry.Type().IsRegular():
+			file := &File{Path: name, Class: classify(strings.TrimPrefix(name, scope+"/")), fsys: fsys}
+			t.files = append(t.files, file)
+			t.byPath[name] = file
+		}
+		return nil
+	})
+	slices.SortFunc(t.files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	return t, err
+}
+
+// File returns the file at name, or nil.
+func (t *Tree) File(name string) *File { return t.byPath[path.Clean(name)] }
+
+// Under returns the files anywhere below dir, sorted by path.
+func (t *Tree) Under(dir string) []*File {
+	if dir == "." {
+		return t.files
+	}
+	search := func(key string) int {
+		at, _ := slices.BinarySearchFunc(t.files, key, func(f *File, key string) int { return strings.Compare(f.Path, key) })
+		return at
+	}
+	// '0' is the byte after '/'.
+	return t.files[search(dir+"/"):search(dir+"0")]
+}
+
+// In returns the files directly in dir, sorted by path.
+func (t *Tree) In(dir string) []*File {
+	var files []*File
+	for _, file := range t.Under(dir) {
+		if path.Dir(file.Path) == dir {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// Contains reports whether name is dir or lies below it.
+func Contains(dir, name string) bool {
+	return dir == "." || name == dir || len(name) > len(dir) && name[len(dir)] == '/' && strings.HasPrefix(name, dir)
+}
