@@ -49,5 +49,6 @@ func Scan(fsys fs.FS, options Options) (*Result, error) {
 	if result.Mentions, err = findMentions(files, options.Searches); err != nil {
 		return nil, err
 	}
+	addFindings(files, result)
 	return result, nil
 }
