@@ -1,0 +1,26 @@
+PREFIX ?= /usr/local
+LINT ?= golangci-lint
+BIN := bin/mcpcensus
+COMMIT := $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
+
+.DEFAULT_GOAL := help
+.PHONY: help build test lint compiler
+
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: compiler ## build bin/mcpcensus
+	@CGO_ENABLED=1 go build -ldflags '-X main.commit=$(COMMIT)' -o $(BIN) ./cmd/mcpcensus
+
+test: compiler ## run the tests
+	CGO_ENABLED=1 go test ./...
+
+lint: compiler ## run golangci-lint (v2)
+	$(LINT) run ./...
+
+compiler:
+	@command -v go >/dev/null || { echo 'mcpcensus is written in Go, and go was not found: see https://go.dev/dl/' >&2; exit 1; }
+	@set -- $$(go env CC); command -v "$$1" >/dev/null || { \
+	  echo "mcpcensus needs a C compiler for its grammars and SQLite, and $$1 was not found." >&2; \
+	  echo 'Install gcc or clang (apt install build-essential, xcode-select --install), or name yours with CC=.' >&2; exit 1; }
+	@test -e $(BIN) || echo 'A first build compiles the C grammars and SQLite, which takes a few minutes. Later ones take seconds.' >&2
