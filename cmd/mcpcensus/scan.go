@@ -1,0 +1,76 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"mcpcensus/census/table"
+	"mcpcensus/extract"
+)
+
+func init() { register(newScanCommand) }
+
+// savedFormat is the version of the JSON that scan and probe print, which other commands read back.
+const savedFormat = 1
+
+// scanned is what scan prints as JSON.
+type scanned struct {
+	FormatVersion int    `json:"format_version"`
+	Source        origin `json:"source"`
+	*extract.Result
+}
+
+func newScanCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "scan [SOURCE]",
+		Short: "Predict one server's tools and hints from its source, without running it",
+		Long: `Predict one server's tools/list answer from its source. None of its code is run.
+
+SOURCE is a folder (by default the current one), a tarball, a wheel, owner/repo[@ref],
+npm:NAME[@VERSION] or pypi:NAME[@VERSION].`,
+		Example: `  mcpcensus scan .
+  mcpcensus scan modelcontextprotocol/servers --path src/filesystem
+  mcpcensus scan . --explain delete_item
+  mcpcensus scan . --format markdown`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	target, format := targetFlags(cmd), formatFlag(cmd)
+	explain := cmd.Flags().String("explain", "", "show where each hint of this `tool` comes from")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		scan, err := target.scan(cmd.Context(), firstOr(args, "."))
+		if err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("explain") {
+			return explainTool(cmd.OutOrStdout(), scan.Result, *explain, *format)
+		}
+		return writeScan(cmd.OutOrStdout(), cmd.ErrOrStderr(), scan, *format)
+	}
+	return cmd
+}
+
+func firstOr(args []string, fallback string) string {
+	if len(args) == 0 {
+		return fallback
+	}
+	return args[0]
+}
+
+// writeScan sends the summary to stderr where stdout has room for rows alone, so that a partial list never
+// passes for a whole one.
+func writeScan(stdout, stderr io.Writer, scan *scanned, format table.Format) error {
+	switch format {
+	case table.JSON:
+		return table.WriteJSON(stdout, scan)
+	case table.CSV:
+		writeSummary(stderr, scan)
+		return toolRecords(scan.Tools).Write(stdout, format)
+	case table.Markdown:
+		writeSummary(stderr, scan)
+		return writeReadmeTable(stdout, scan.Tools)
+	default:
+		writeSummary(stdout, scan)
+		return writeToolTable(stdout, scan.Tools)
+	}
+}
