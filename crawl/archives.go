@@ -1,0 +1,127 @@
+package crawl
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"mcpcensus/crawl/internal/archive"
+	"mcpcensus/crawl/internal/frame"
+	"mcpcensus/crawl/internal/web"
+)
+
+// Tree is the files of an archive, held in memory, as an fs.FS.
+type Tree = archive.Tree
+
+// ReadArchive streams an untrusted tar or tar.gz archive into memory. It strips a single top folder, leaves out
+// links, and refuses an archive that is past the limits.
+func ReadArchive(source io.Reader) (*Tree, error) { return archive.Read(source) }
+
+// ErrDamaged marks an archive that is cut short or corrupt, so that fetching it again may help.
+var ErrDamaged = archive.ErrDamaged
+
+// Archive is a commit's tarball in the cache. Another process may be given it to Read.
+type Archive struct{ Path, Commit string }
+
+// Read checks the archive while it loads it.
+func (a Archive) Read() (*Tree, error) {
+	file, err := os.Open(a.Path)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	defer file.Close()
+	// Only gzip carries a checksum, and a file of zeros would pass for an empty tar.
+	source := bufio.NewReaderSize(file, 64<<10)
+	if magic, _ := source.Peek(2); string(magic) != "\x1f\x8b" {
+		return nil, ErrDamaged
+	}
+	tree, err := archive.Read(source)
+	if err == nil && frame.IsCommit(tree.Commit()) && tree.Commit() != a.Commit {
+		return nil, fmt.Errorf("%w: it holds commit %.12s", ErrDamaged, tree.Commit())
+	}
+	return tree, err
+}
+
+// CachedSize returns the size of a commit's archive, or 0 if it has to be fetched.
+func (c *Client) CachedSize(commit string) int64 { return c.cache.size(commit) }
+
+// WithArchive calls use with the commit's archive, fetching it if the cache lacks it.
+// If use fails with ErrDamaged, the archive is fetched anew and use is called again.
+func (c *Client) WithArchive(ctx context.Context, repo, commit string, use func(Archive) error) (err error) {
+	if !frame.IsRepo(repo) || !frame.IsCommit(commit) {
+		return fmt.Errorf("%q at %q is not a repository at a commit", repo, commit)
+	}
+	defer c.cache.hold(commit)()
+	for range 3 {
+		if !c.cache.touch(commit) {
+			if err := c.fetch(ctx, repo, commit); err != nil {
+				return err
+			}
+		}
+		if err = use(Archive{c.cache.path(commit), commit}); !errors.Is(err, ErrDamaged) {
+			break
+		}
+		c.cache.remove(commit)
+	}
+	return err
+}
+
+func (c *Client) fetch(ctx context.Context, repo, commit string) error {
+	if err := c.reach(ctx); err != nil {
+		return err
+	}
+	file, err := c.cache.create()
+	if err != nil {
+		return web.Stop(err)
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	to := &download{file: file}
+	if err := c.host.Archive(ctx, repo, commit, to); to.err != nil {
+		return to.err
+	} else if err != nil {
+		return err
+	}
+	if err := file.Close(); err != nil {
+		return web.Stop(err)
+	}
+	return web.Stop(c.cache.add(commit, file.Name(), to.size))
+}
+
+func (c *Client) tree(ctx context.Context, repo, commit string) (tree *Tree, err error) {
+	err = c.WithArchive(ctx, repo, commit, func(cached Archive) (err error) {
+		tree, err = cached.Read()
+		return err
+	})
+	return tree, err
+}
+
+// download keeps its own error, so that a full disk is not taken for a broken connection.
+type download struct {
+	file *os.File
+	size int64
+	err  error
+}
+
+func (d *download) Write(p []byte) (int, error) {
+	if d.size += int64(len(p)); d.size > archive.MaxPacked {
+		d.err = fmt.Errorf("%w: it is larger than %d GiB", archive.ErrOverLimit, archive.MaxPacked>>30)
+	} else if _, err := d.file.Write(p); err != nil {
+		d.err = web.Stop(err)
+	}
+	if d.err != nil {
+		return 0, web.Permanent(d.err)
+	}
+	return len(p), nil
+}
+
+func (d *download) Reset() error {
+	if d.err == nil && d.size > 0 {
+		_, err := d.file.Seek(0, io.SeekStart)
+		d.size, d.err = 0, web.Stop(errors.Join(err, d.file.Truncate(0)))
+	}
+	return d.err
+}
