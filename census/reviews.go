@@ -1,0 +1,5 @@
+package census
+
+import "database/sql"
+
+func addBuiltInReviews(*sql.Tx) error { return nil }
