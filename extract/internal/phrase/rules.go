@@ -4,6 +4,7 @@ package phrase
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -61,6 +62,9 @@ func Parse(source []byte) (*Rules, error) {
 		Rule  []ruleSource
 	}
 	if err := toml.NewDecoder(bytes.NewReader(source)).DisallowUnknownFields().Decode(&file); err != nil {
+		if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+			return nil, fmt.Errorf("phrase rules have an unknown field:\n%s", unknown.String())
+		}
 		return nil, fmt.Errorf("reading phrase rules: %w", err)
 	}
 	r := &Rules{vocabulary: vocabulary{
@@ -89,7 +93,7 @@ func MustParse(source []byte) *Rules {
 
 func (r *Rules) add(source ruleSource) error {
 	if source.Kind == "" || source.Name == "" || len(source.Match) == 0 {
-		return fmt.Errorf("kind, name and match are required")
+		return errors.New("kind, name and match are required")
 	}
 	for _, place := range source.In {
 		if !slices.Contains(places, place) {

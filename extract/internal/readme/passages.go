@@ -8,10 +8,7 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	tables "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 
@@ -33,13 +30,7 @@ func passages(source []byte) []phrase.Passage {
 			r.newlines = append(r.newlines, at)
 		}
 	}
-	markdown := parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
-	)
-	r.blocks(markdown.Parse(text.NewReader(source)), "")
+	r.blocks(parse(source), "")
 	return r.passages
 }
 
@@ -106,7 +97,9 @@ func (r *reader) inline(block ast.Node) prose {
 			}
 		case *ast.Text:
 			if entering {
-				p.add(util.UnescapePunctuations(node.Value(r.source)), r.line(node.Segment.Start))
+				for piece := range bytes.SplitSeq(util.UnescapePunctuations(node.Value(r.source)), []byte("*")) {
+					p.add(piece, r.line(node.Segment.Start))
+				}
 			} else if node.HardLineBreak() {
 				p.text = append(p.text, "\n\n"...)
 			} else if node.SoftLineBreak() {

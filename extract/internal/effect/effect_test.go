@@ -1,0 +1,35 @@
+package effect
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestClassify(t *testing.T) {
+	for _, test := range []struct{ name, description, effect, reason string }{
+		{"get_delete_status", "", "read", `name says "get"`},
+		{"list_delete_requests", "", "read", `name says "list"`},
+		{"search_index_delete", "", "delete", `name says "delete"`},
+		{"acme_workflow_run_get", "", "read", `name says "get"`},
+		{"AcmeFindAndReplace", "", "write", `name says "replace"`},
+		{"mark-as-read", "", "write", `name says "mark"`},
+		{"sendInvoice", "", "send", `name says "send"`},
+		{"acme_post_message", "", "send", `name says "post"`},
+		{"updates", "Lists the recent updates.", "read", `description says "list"`},
+		{"janitor", "Use this tool to remove old builds. It lists them first.", "delete", `description says "remove"`},
+		{"records", "List, create or delete records.", "delete", `description says "delete"`},
+		{"run_pipeline", "Run a pipeline.", "execute", `description says "run"`},
+		{"run_analysis", "", "read", "only informs"},
+		{"execute_sql", "Execute any SQL.", "execute", `name says "execute"`},
+		{"execute_sql", "Execute a read-only SQL query.", "read", "only to read"},
+		{"deploy_status", "", "read", "report"},
+		{"tides", "High and low water for a harbour.", "read", "no word of change"},
+		{"acme", "删除一个实例", "delete", "description says"},
+		{"frobnicate", "", "unknown", "no known verb"},
+		{"", "", "unknown", "no known verb"},
+	} {
+		if effect, reason := Classify(test.name, test.description); effect != test.effect || !strings.Contains(reason, test.reason) {
+			t.Errorf("%s, %q: got %s (%s), want %s (%s)", test.name, test.description, effect, reason, test.effect, test.reason)
+		}
+	}
+}
