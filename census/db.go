@@ -57,7 +57,7 @@ func open(ctx context.Context, path string) (*DB, error) {
 		return nil, err
 	}
 	db.writer.SetMaxOpenConns(1)
-	if db.reader, err = sql.Open("sqlite3", address+"&mode=ro"); err != nil {
+	if db.reader, err = sql.Open(readerDriver, address+"&mode=ro"); err != nil {
 		return nil, err
 	}
 	if err := db.migrate(ctx); err != nil {

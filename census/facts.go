@@ -125,6 +125,9 @@ func (set rowSet) insertScan(ctx context.Context, tx *sql.Tx, extractor, digest 
 	if err := set.insert(ctx, tx, "scan_id", scan.id, slices.Concat(factLayouts[1:], []*layout{toolTextRows})...); err != nil {
 		return scan, err
 	}
+	if _, err := tx.Exec(`INSERT INTO raw_profiles SELECT * FROM computed_profiles WHERE scan_id = ?`, scan.id); err != nil {
+		return scan, err
+	}
 	_, err = tx.Exec(`INSERT INTO raw_totals SELECT * FROM computed_totals WHERE scan_id = ?`, scan.id)
 	return scan, err
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,6 +15,26 @@ import (
 	"mcpcensus/census/table"
 	"mcpcensus/queries"
 )
+
+// readerDriver adds sqrt, which SQLite has elsewhere but the driver leaves out without a build tag.
+const readerDriver = "sqlite3_mcpcensus"
+
+func init() {
+	sql.Register(readerDriver, &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		return conn.RegisterFunc("sqrt", squareRoot, true)
+	}})
+}
+
+// squareRoot gives NaN for what is not a number, which SQLite reads as NULL.
+func squareRoot(x any) float64 {
+	switch number := x.(type) {
+	case int64:
+		return math.Sqrt(float64(number))
+	case float64:
+		return math.Sqrt(number)
+	}
+	return math.NaN()
+}
 
 // Query runs one read-only statement. In it :run is the run's id, and the views that have a run_id show that
 // run alone, but for runs; main.servers and the like still show every run. A parameter that params lacks is empty.

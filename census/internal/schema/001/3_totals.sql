@@ -1,5 +1,5 @@
 -- Judgements about one tool, and their sums per scan. Sums are stored when a scan is saved, so that a figure over
--- 30,000 servers reads no tool. A migration that changes a definition refills them from computed_totals.
+-- 30,000 servers reads no tool. A migration that changes a definition refills them from the computed_ views.
 
 CREATE VIEW judged_tools AS -- A stored tool, with what follows from its effect and hints.
 SELECT
@@ -52,6 +52,23 @@ SELECT
     ELSE ''
   END AS contradiction -- How its advertised hints go against its effect or each other; empty if they do not.
 FROM raw_tools;
+
+CREATE VIEW computed_profiles AS -- What raw_profiles stores.
+SELECT scan_id, language, sdk, effect, mutating, read_only, destructive, idempotent, open_world,
+  origin_read_only, origin_destructive, origin_idempotent, origin_open_world, declares, advertises, injected, dropped, contradiction,
+  count(*) AS tools -- How many tools are alike in these ways.
+FROM judged_tools
+GROUP BY scan_id, language, sdk, effect, read_only, destructive, idempotent, open_world,
+  origin_read_only, origin_destructive, origin_idempotent, origin_open_world, declares;
+
+CREATE TABLE raw_profiles ( -- The tools of a scan that are alike, and how many they are.
+  scan_id INTEGER, language TEXT, sdk TEXT, effect TEXT, mutating INTEGER,
+  read_only TEXT, destructive TEXT, idempotent TEXT, open_world TEXT,
+  origin_read_only TEXT, origin_destructive TEXT, origin_idempotent TEXT, origin_open_world TEXT,
+  declares TEXT, advertises TEXT, injected INTEGER, dropped INTEGER, contradiction TEXT,
+  tools INTEGER -- How many tools are alike in these ways.
+) STRICT;
+CREATE INDEX profiles_of_scan ON raw_profiles (scan_id);
 
 CREATE VIEW computed_totals AS -- What raw_totals stores.
 SELECT

@@ -82,11 +82,18 @@ SELECT
   t.effective_read_only, t.effective_destructive, t.effective_idempotent, t.effective_open_world,
   t.strict_client, t.lenient_client, t.contradiction,
   t.language, t.sdk, t.file, t.line, t.name_resolved, t.conditional, t.assumed, t.effect_reason,
-  x.title, x.description, x.condition, t.text_hash,
+  -- Subqueries, since a figure that reads none of the three would still pay for a join.
+  (SELECT title FROM raw_tool_texts WHERE scan_id = t.scan_id AND tool_position = t.position) AS title,
+  (SELECT description FROM raw_tool_texts WHERE scan_id = t.scan_id AND tool_position = t.position) AS description,
+  (SELECT condition FROM raw_tool_texts WHERE scan_id = t.scan_id AND tool_position = t.position) AS condition,
+  t.text_hash,
   t.position AS tool_position,
   s.scan_id
-FROM raw_servers s CROSS JOIN judged_tools t USING (scan_id)
-LEFT JOIN raw_tool_texts x ON x.scan_id = t.scan_id AND x.tool_position = t.position;
+FROM raw_servers s CROSS JOIN judged_tools t USING (scan_id);
+
+CREATE VIEW profiles AS -- The tools of a server that are alike in all but name and place, as one row. It sums faster than tools.
+SELECT s.run_id, s.server, s."group", p.*
+FROM raw_servers s CROSS JOIN raw_profiles p USING (scan_id);
 
 CREATE VIEW hints AS -- One hint of one tool. Every tool has four rows.
 WITH names (position, hint) AS (
@@ -158,18 +165,18 @@ WHERE v.audit != '';
 
 CREATE VIEW facts AS -- A kind of finding that a server has, before or after review.
 SELECT
-  run_id, server, "group", kind,
+  run_id, server, "group", kind, about,
   max(found) AS automatic, -- 1 if the extractor found evidence.
   coalesce(max(audited), max(stands)) AS reviewed, -- An audit's answer, if any; else 1 if some evidence was not rejected.
   sum(open) AS unreviewed -- Pieces of evidence without a verdict.
 FROM (
-  SELECT run_id, server, "group", kind, 1 AS found, verdict != 'reject' AS stands, verdict = 'unreviewed' AS open, NULL AS audited
+  SELECT run_id, server, "group", kind, about, 1 AS found, verdict != 'reject' AS stands, verdict = 'unreviewed' AS open, NULL AS audited
   FROM findings
   UNION ALL
-  SELECT run_id, server, "group", kind, 0, 0, 0, verdict = 'yes'
+  SELECT run_id, server, "group", kind, 'readme', 0, 0, 0, verdict = 'yes'
   FROM audits WHERE kind != 'declares_hints'
 )
-GROUP BY run_id, server, kind;
+GROUP BY run_id, server, kind, about;
 
 CREATE VIEW observed AS -- One hint of one tool of a probed server: declared, predicted and observed.
 WITH names (position, hint) AS (

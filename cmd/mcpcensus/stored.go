@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"mcpcensus/census"
+	"mcpcensus/census/table"
+)
+
+// withRun opens the database at path, and calls use with the run that name stands for.
+func withRun(cmd *cobra.Command, path, name string, use func(*census.DB, census.RunInfo) error) error {
+	db, err := census.OpenExisting(cmd.Context(), path)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	run, err := db.FindRun(cmd.Context(), name)
+	if err != nil {
+		return err
+	}
+	return use(db, run)
+}
+
+// describeRun says which run a figure is of, and what limits it.
+func describeRun(run census.RunInfo) string {
+	text := fmt.Sprintf("%s: %d of %d sampled servers read", run, run.Servers, run.Sampled)
+	if run.Holes > 0 {
+		text += fmt.Sprintf("; holes: %d", run.Holes)
+	}
+	if run.Provisional > 0 {
+		text += fmt.Sprintf("; provisional pins: %d", run.Provisional)
+	}
+	return table.ForTerminal(text)
+}

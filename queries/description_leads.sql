@@ -1,0 +1,11 @@
+-- Leads from tool descriptions
+--
+-- Of the servers that were read. automatic is what the rules found, and reviewed the same after verdicts and audits;
+-- unreviewed counts the servers with evidence that has no verdict yet. These are leads for a reviewer, not findings
+-- against a server.
+SELECT kind AS finding, meaning, (SELECT servers FROM runs WHERE run_id = :run) AS servers,
+  coalesce(sum(automatic), 0) AS automatic, coalesce(sum(reviewed), 0) AS reviewed, count(*) FILTER (WHERE unreviewed > 0) AS unreviewed
+FROM finding_kinds LEFT JOIN (
+  SELECT kind, automatic, reviewed, unreviewed FROM facts WHERE run_id = :run AND about = 'description'
+) USING (kind)
+WHERE about = 'description' GROUP BY position ORDER BY position;

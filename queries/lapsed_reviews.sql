@@ -1,0 +1,9 @@
+-- Verdicts whose evidence is not in this run
+--
+-- Of the verdicts on servers that were read, those that do not count here: the sentence, or for an audit the commit,
+-- is another.
+SELECT v.server, v.kind, v.evidence, v.audit, v.verdict, v.reviewer, v.reason
+FROM raw_reviews v CROSS JOIN raw_servers s ON s.run_id = :run AND s.server = v.server
+WHERE s.status = 'read' AND iif(v.audit != '', v.evidence != s."commit",
+  NOT EXISTS (SELECT 1 FROM raw_findings f WHERE f.scan_id = s.scan_id AND f.kind = v.kind AND f.evidence = v.evidence))
+ORDER BY v.server, v.kind, v.evidence, v.audit;

@@ -1,0 +1,5 @@
+-- The stored runs
+--
+-- Every run in the database. servers is how many of the sampled ones were read. An unfinished run has no digest.
+SELECT run_id AS id, rule, date, state, sampled, servers, holes, provisional, source, extractor, digest
+FROM runs ORDER BY rule, date, run_id;
