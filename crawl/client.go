@@ -44,10 +44,14 @@ type Client struct {
 	cache  *cache
 	onWait func(string, time.Time)
 
-	reached   sync.Once
-	reachErr  error
+	reached  sync.Once
+	reachErr error
+
 	mu        sync.Mutex
 	histories map[string]*host.History
+
+	listing  sync.Mutex
+	snapshot *snapshot
 }
 
 // NewClient checks the options, and contacts nothing yet.
@@ -86,14 +90,6 @@ func (c *Client) CacheDir() string { return c.cache.dir }
 
 // Origin names where archives come from: "mirror", "demo", or the host name of GitHub.
 func (c *Client) Origin() string { return c.host.Origin() }
-
-// Cost returns the least time that GitHub's limits allow for so many pins and downloads.
-func (c *Client) Cost(pins, downloads int) time.Duration {
-	if remote, ok := c.host.(*host.GitHub); ok {
-		return remote.Cost(pins, downloads)
-	}
-	return 0
-}
 
 // reach is called before each use of the host, so that work served by the cache needs no network.
 func (c *Client) reach(ctx context.Context) error {

@@ -98,3 +98,9 @@ func CleanFolder(folder string) (string, bool) {
 
 // Key identifies the target whatever the letter case of its repository.
 func (t Target) Key() string { return path.Join(strings.ToLower(t.Repo), t.Path) }
+
+// Label returns "owner/name", with the folder after it unless that is the root.
+func (t Target) Label() string { return path.Join(t.Repo, t.Path) }
+
+// URL returns the address of the target's repository.
+func (t Target) URL() string { return "https://github.com/" + t.Repo }

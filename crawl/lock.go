@@ -1,0 +1,164 @@
+package crawl
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"mcpcensus/crawl/internal/frame"
+)
+
+const lockVersion = 1
+
+// Lock is a rule applied to a date: every entry of its frames, and a pin for each one in the sample.
+// Its file is JSON Lines: this header, then an entry a line.
+type Lock struct {
+	Version    int    `json:"lock_version"`
+	Rule       string `json:"rule"`
+	RuleDigest string `json:"rule_digest"`
+	Date       string `json:"date"`
+	// Frames has an element for each group of the rule.
+	Frames []Frame `json:"frames"`
+	// Count is the number of entries, by which a file that was cut short is noticed.
+	Count   int     `json:"entries"`
+	Entries []Entry `json:"-"`
+}
+
+// Frame says where a group's entries were read.
+type Frame struct {
+	Group string `json:"group"`
+	Repo  string `json:"repo,omitempty"`
+	Pin
+	// Snapshot is the SHA-256 of the registry's listing, which is kept beside the lock.
+	Snapshot string `json:"snapshot,omitempty"`
+}
+
+// Entry is one candidate of a frame. It is in the sample unless LeftOut gives a reason.
+type Entry struct {
+	Group string `json:"group"`
+	// Key identifies the server from run to run: its registry name, or its lower-case repository and its folder.
+	Key     string `json:"key,omitempty"`
+	Name    string `json:"name"`
+	Link    string `json:"link,omitempty"`
+	LeftOut string `json:"left_out,omitempty"`
+	Repo    string `json:"repo,omitempty"`
+	Path    string `json:"path,omitempty"`
+	Pin
+}
+
+// Pin is the commit at which a repository is read, or the Status that explains why there is none.
+type Pin struct {
+	Commit      string    `json:"commit,omitempty"`
+	CommittedAt time.Time `json:"committed_at,omitzero"`
+	// Provisional is set when a later commit might belong to the date: the mirror ends before it, or the day is not over.
+	Provisional bool `json:"provisional,omitempty"`
+	// Fixed is set when the rule names the commit.
+	Fixed bool `json:"fixed,omitempty"`
+	// MovedTo is the repository's present name, where GitHub gave another.
+	MovedTo string `json:"moved_to,omitempty"`
+	Status  Status `json:"status,omitempty"`
+	// Detail is the cause of a Status. It may describe this machine, so the file leaves it out.
+	Detail string `json:"-"`
+}
+
+// LockName returns the file name of the lock of a rule and a date.
+func LockName(rule, date string) string { return rule + "-" + date + ".jsonl" }
+
+// ReadLock reads the lock of a rule and a date from dir, or else from shipped, which may be nil.
+// If neither has it, the error wraps fs.ErrNotExist.
+func ReadLock(dir string, shipped fs.FS, rule, date string) (*Lock, error) {
+	name := LockName(rule, date)
+	data, err := os.ReadFile(filepath.Join(dir, name))
+	if errors.Is(err, fs.ErrNotExist) && shipped != nil {
+		if builtin, missing := fs.ReadFile(shipped, name); missing == nil {
+			data, err = builtin, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	lock, err := parseLock(data)
+	if err == nil && (lock.Rule != rule || lock.Date != date) {
+		err = fmt.Errorf("it is for %s on %s", lock.Rule, lock.Date)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the lock %s cannot be used: %w; restore it, or delete it to pin anew", filepath.Join(dir, name), err)
+	}
+	return lock, nil
+}
+
+func parseLock(data []byte) (*Lock, error) {
+	values := json.NewDecoder(decodeText(bytes.NewReader(data)))
+	lock := &Lock{}
+	if err := values.Decode(lock); lock.Version > lockVersion {
+		return nil, fmt.Errorf("it has version %d, and this mcpcensus reads version %d", lock.Version, lockVersion)
+	} else if err != nil || lock.Version != lockVersion {
+		return nil, errors.New("its first line is not a lock's header")
+	}
+	for {
+		var entry Entry
+		err := values.Decode(&entry)
+		switch {
+		case errors.Is(err, io.EOF) && len(lock.Entries) == lock.Count:
+			return lock, nil
+		case errors.Is(err, io.EOF):
+			return nil, fmt.Errorf("it has %d of its %d entries", len(lock.Entries), lock.Count)
+		case err == nil && !entry.valid():
+			err = errors.New("the key, repository, folder, commit or status is not valid")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", len(lock.Entries)+2, err)
+		}
+		lock.Entries = append(lock.Entries, entry)
+	}
+}
+
+func (e Entry) valid() bool {
+	if e.LeftOut != "" {
+		return true
+	}
+	placed := frame.IsRepo(e.Repo) && fs.ValidPath(e.Path) && (e.MovedTo == "" || frame.IsRepo(e.MovedTo))
+	switch e.Status {
+	case "":
+		return e.Key != "" && placed && frame.IsCommit(e.Commit)
+	case Deleted, Empty, Blocked, NotCreated, Unavailable:
+		return e.Key != "" && placed
+	}
+	return e.Key != "" && e.Repo == "" && (e.Status == RemoteOnly || e.Status == NoSource || e.Status == NotGitHub)
+}
+
+func (l *Lock) write(dir string) error {
+	l.Count = len(l.Entries)
+	return writeAtomically(filepath.Join(dir, LockName(l.Rule, l.Date)), func(out io.Writer) error {
+		values := json.NewEncoder(out)
+		values.SetEscapeHTML(false)
+		err := values.Encode(l)
+		for i := 0; i < len(l.Entries) && err == nil; i++ {
+			err = values.Encode(&l.Entries[i])
+		}
+		return err
+	})
+}
+
+func writeAtomically(name string, fill func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(name), ".*.partial")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	out := bufio.NewWriter(file)
+	if err := errors.Join(fill(out), out.Flush(), file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
+		return fmt.Errorf("writing %s: %w", name, err)
+	}
+	return os.Rename(file.Name(), name)
+}

@@ -1,0 +1,172 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"mcpcensus/crawl/internal/frame"
+	"mcpcensus/crawl/internal/host"
+)
+
+const (
+	pinWorkers = 4
+	// maxHistories bounds the histories that are remembered for the other dates of a series.
+	maxHistories = 5000
+)
+
+type journalled struct {
+	Repo string `json:"repo"`
+	Pin
+}
+
+// pinBook holds pins by lower-case repository: those of the earlier lock, and those asked for since.
+type pinBook struct {
+	mu         sync.Mutex
+	old, fresh map[string]Pin
+}
+
+func newPinBook(old *Lock, resumed []journalled) *pinBook {
+	book := &pinBook{old: map[string]Pin{}, fresh: map[string]Pin{}}
+	keep := func(repo string, pin Pin) {
+		if repo != "" && !pin.Fixed && pin.Status != Unavailable && pin != (Pin{}) {
+			book.old[strings.ToLower(repo)] = pin
+		}
+	}
+	for _, located := range old.Frames {
+		keep(located.Repo, located.Pin)
+	}
+	for _, entry := range old.Entries {
+		keep(entry.Repo, entry.Pin)
+	}
+	for _, answer := range resumed {
+		book.fresh[answer.Repo] = answer.Pin
+	}
+	return book
+}
+
+// settled returns a pin that need not be asked for.
+func (p *planner) settled(repo string) (Pin, bool) {
+	p.pins.mu.Lock()
+	defer p.pins.mu.Unlock()
+	if pin, ok := p.pins.fresh[strings.ToLower(repo)]; ok {
+		return pin, true
+	}
+	pin, ok := p.pins.old[strings.ToLower(repo)]
+	return pin, ok && !p.Repin && (!pin.Provisional || !p.host.Live())
+}
+
+func (p *planner) pin(ctx context.Context, repo string) (Pin, error) {
+	old, ok := p.settled(repo)
+	if ok {
+		return old, nil
+	}
+	pin, err := p.ask(ctx, repo)
+	switch {
+	case err != nil:
+		return pin, err
+	case pin.Status != Unavailable:
+		err = p.journal.append(journalled{strings.ToLower(repo), pin})
+	case old != Pin{}:
+		p.note("%s keeps its earlier pin: %s", repo, pin.Detail)
+		pin = old
+	}
+	if old != (Pin{}) && (old.Commit != pin.Commit || old.Status != pin.Status) {
+		p.note("The pin of %s moved from %.12s to %.12s.", repo, cmp.Or(old.Commit, string(old.Status)), cmp.Or(pin.Commit, string(pin.Status)))
+	}
+	p.pins.mu.Lock()
+	defer p.pins.mu.Unlock()
+	p.pins.fresh[strings.ToLower(repo)] = pin
+	return pin, err
+}
+
+func (p *planner) ask(ctx context.Context, repo string) (Pin, error) {
+	history, err := p.history(ctx, repo, p.cutoff)
+	if err != nil {
+		status, ok := StatusOf(err)
+		if !ok || ctx.Err() != nil {
+			return Pin{}, err
+		}
+		return Pin{Status: status, Detail: err.Error(), Provisional: status != Unavailable && !p.host.Live()}, nil
+	}
+	pin := Pin{Provisional: p.cutoff.After(time.Now()) || !p.host.Live() && !history.Commits[0].Time.After(p.cutoff)}
+	if frame.IsRepo(history.MovedTo) && !strings.EqualFold(history.MovedTo, repo) {
+		pin.MovedTo = history.MovedTo
+	}
+	switch commit, found := history.At(p.cutoff); {
+	case !found:
+		pin.Status, pin.Detail = NotCreated, "its first commit is later than the date"
+	case !frame.IsCommit(commit.ID):
+		return Pin{Status: Unavailable, Detail: "its commits are not named by SHA-1 hashes"}, nil
+	default:
+		pin.Commit, pin.CommittedAt = commit.ID, commit.Time
+	}
+	return pin, nil
+}
+
+func (c *Client) history(ctx context.Context, repo string, cutoff time.Time) (*host.History, error) {
+	c.mu.Lock()
+	known := c.histories[repo]
+	c.mu.Unlock()
+	if known != nil && known.Answers(cutoff) {
+		return known, nil
+	}
+	if err := c.reach(ctx); err != nil {
+		return nil, err
+	}
+	history, err := c.host.History(ctx, repo, cutoff)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err == nil && len(c.histories) < maxHistories {
+		c.histories[repo] = history
+	}
+	return history, err
+}
+
+func (e Entry) needsPin() bool { return e.LeftOut == "" && e.Repo != "" && !e.Fixed }
+
+// pinEntries asks once for each repository, however many servers it holds.
+func (p *planner) pinEntries(ctx context.Context, lock *Lock) error {
+	var unsettled []string
+	seen := map[string]bool{}
+	for _, entry := range lock.Entries {
+		if _, ok := p.settled(entry.Repo); entry.needsPin() && !ok && !seen[strings.ToLower(entry.Repo)] {
+			seen[strings.ToLower(entry.Repo)] = true
+			unsettled = append(unsettled, entry.Repo)
+		}
+	}
+	p.estimate(lock, len(unsettled))
+	if err := p.pinAll(ctx, unsettled); err != nil {
+		return err
+	}
+	for i, entry := range lock.Entries {
+		if entry.needsPin() {
+			lock.Entries[i].Pin, _ = p.settled(entry.Repo)
+		}
+	}
+	return nil
+}
+
+func (p *planner) pinAll(parent context.Context, repos []string) error {
+	group, ctx := errgroup.WithContext(parent)
+	group.SetLimit(pinWorkers)
+	var mu sync.Mutex
+	done := 0
+	for i := 0; i < len(repos) && ctx.Err() == nil; i++ {
+		group.Go(func() error {
+			if _, err := p.pin(ctx, repos[i]); err != nil {
+				return err
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			p.progress("pins", done, len(repos))
+			return nil
+		})
+	}
+	return cmp.Or(group.Wait(), parent.Err())
+}

@@ -1,0 +1,218 @@
+package crawl
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"mcpcensus/crawl/internal/frame"
+)
+
+const (
+	ruleVersion = 1
+	maxRuleSize = 32 << 20
+)
+
+// Rule says which servers a census counts. docs/rules.md describes its file.
+type Rule struct {
+	Version     int     `toml:"version"`
+	Name        string  `toml:"name"`
+	Description string  `toml:"description"`
+	Groups      []Group `toml:"group"`
+	// Renames maps a repository's old name to its new one, both as owner/name.
+	Renames  map[string]string `toml:"renames"`
+	Searches []Search          `toml:"search"`
+
+	// titles holds the lines of list files that were not read as repositories.
+	titles []string
+}
+
+// Search is a text search that a rule adds to those for the hints.
+type Search struct {
+	Name  string   `toml:"name"`
+	Terms []string `toml:"terms"`
+}
+
+var notInName = regexp.MustCompile(`[^\pL\pN_.-]+`)
+
+// LoadRule reads a rule file, or a text or CSV list of repositories. A bare name is first looked up
+// as NAME.toml in builtin, which may be nil.
+func LoadRule(name string, builtin fs.FS) (*Rule, error) {
+	text, file, err := findRule(name, builtin)
+	if err != nil {
+		return nil, err
+	}
+	rule := &Rule{Version: ruleVersion}
+	base := filepath.Base(file)
+	if strings.EqualFold(filepath.Ext(file), ".toml") || strings.Contains(text, "[[group]]") {
+		err = explainTOML(toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(rule))
+	} else {
+		rule.Groups = []Group{{Name: "list", Frame: listFrame}}
+		err = rule.readList(&rule.Groups[0], text)
+	}
+	rule.Name = strings.Trim(notInName.ReplaceAllString(cmp.Or(rule.Name, strings.TrimSuffix(base, filepath.Ext(base))), "-"), ".-")
+	if err == nil {
+		err = rule.check(filepath.Dir(file))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return rule, nil
+}
+
+func findRule(name string, builtin fs.FS) (text, file string, err error) {
+	var known []string
+	if builtin != nil {
+		file = strings.ToLower(name) + ".toml"
+		if data, err := fs.ReadFile(builtin, file); err == nil {
+			return string(data), file, nil
+		}
+		known, _ = fs.Glob(builtin, "*.toml")
+	}
+	if text, err = readText(name); errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%q is neither a file nor a built-in rule (%s)", name, strings.ReplaceAll(strings.Join(known, ", "), ".toml", ""))
+	}
+	return text, name, err
+}
+
+func decodeText(source io.Reader) io.Reader {
+	return transform.NewReader(source, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+}
+
+func readText(name string) (string, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(decodeText(file), maxRuleSize+1))
+	switch text := string(data); {
+	case len(text) > maxRuleSize:
+		return "", fmt.Errorf("%s is larger than %d MiB", name, maxRuleSize>>20)
+	case strings.Contains(text, "\x00"):
+		return "", fmt.Errorf("%s is not text; save it as UTF-8 text or CSV", name)
+	default:
+		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), err
+	}
+}
+
+func explainTOML(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return fmt.Errorf("line %d: a rule has no key %q", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		return fmt.Errorf("line %d: %w", line, err)
+	}
+	return err
+}
+
+func (r *Rule) readList(group *Group, text string) error {
+	items, titles, err := frame.List(text)
+	group.items, r.titles = append(group.items, items...), append(r.titles, titles...)
+	return err
+}
+
+func (r *Rule) check(dir string) error {
+	switch {
+	case r.Version != ruleVersion:
+		return fmt.Errorf("the rule has version %d, and this mcpcensus reads version %d", r.Version, ruleVersion)
+	case r.Name == "" || len(r.Name) > 100:
+		return errors.New("a rule's name has 1 to 100 letters or digits")
+	case len(r.Groups) == 0:
+		return errors.New("a rule needs at least one [[group]]")
+	}
+	names := map[string]bool{"": true, "total": true}
+	for i := range r.Groups {
+		group := &r.Groups[i]
+		if names[strings.ToLower(group.Name)] {
+			return fmt.Errorf(`group %d needs a name of its own, other than "total"`, i+1)
+		}
+		names[strings.ToLower(group.Name)] = true
+		if err := cmp.Or(group.check(), r.loadList(group, dir)); err != nil {
+			return fmt.Errorf("group %q: %w", group.Name, err)
+		}
+	}
+	return cmp.Or(r.checkRenames(), r.checkSearches())
+}
+
+func (r *Rule) loadList(group *Group, dir string) error {
+	for _, server := range group.Servers {
+		item, err := frame.ListItem(server)
+		if err != nil {
+			return fmt.Errorf("%q is not owner/repo, owner/repo/folder or a link", server)
+		}
+		group.items = append(group.items, item)
+	}
+	if group.Frame != listFrame || group.File == "" {
+		return nil
+	}
+	name := group.File
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(dir, name)
+	}
+	text, err := readText(name)
+	if err != nil {
+		return err
+	}
+	if err := r.readList(group, text); err != nil {
+		return fmt.Errorf("%s: %w", group.File, err)
+	}
+	return nil
+}
+
+func (r *Rule) checkRenames() error {
+	folded := map[string]string{}
+	for from, to := range r.Renames {
+		if !frame.IsRepo(from) || !frame.IsRepo(to) {
+			return fmt.Errorf("the rename of %q to %q is not between two owner/repo names", from, to)
+		}
+		folded[strings.ToLower(from)] = to
+	}
+	if len(folded) < len(r.Renames) {
+		return errors.New("one repository is renamed twice")
+	}
+	r.Renames = folded
+	return nil
+}
+
+func (r *Rule) checkSearches() error {
+	names := map[string]bool{"": true, "readonlyhint": true, "destructivehint": true, "idempotenthint": true, "openworldhint": true, "toolannotations": true}
+	for i, search := range r.Searches {
+		if names[strings.ToLower(search.Name)] {
+			return fmt.Errorf("search %d needs a name of its own, other than a hint's", i+1)
+		}
+		names[strings.ToLower(search.Name)] = true
+		if strings.TrimSpace(strings.Join(search.Terms, "")) == "" {
+			return fmt.Errorf("search %q needs terms", search.Name)
+		}
+	}
+	return nil
+}
+
+// digest covers all that decides which servers are in the sample.
+func (r *Rule) digest() string {
+	sum := sha256.New()
+	values := json.NewEncoder(sum)
+	for _, group := range r.Groups {
+		_ = values.Encode(group)
+		for _, item := range group.items {
+			_ = values.Encode([]string{item.Name, item.Repo, item.Path})
+		}
+	}
+	_ = values.Encode(r.Renames)
+	return fmt.Sprintf("%x", sum.Sum(nil))
+}
