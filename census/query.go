@@ -139,21 +139,43 @@ func readTable(ctx context.Context, from querier, statement string, args ...any)
 	if result.Columns, err = rows.Columns(); err != nil {
 		return nil, err
 	}
-	targets := make([]any, len(result.Columns))
+	return result, scanEach(rows, func(row []any) error {
+		result.Add(row...)
+		return nil
+	})
+}
+
+func eachRow(ctx context.Context, from querier, statement string, args []any, use func(row []any) error) error {
+	rows, err := from.QueryContext(ctx, statement, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	return scanEach(rows, use)
+}
+
+func scanEach(rows *sql.Rows, use func(row []any) error) error {
+	columns, err := rows.Columns()
+	if err != nil {
+		return err
+	}
+	targets := make([]any, len(columns))
 	for rows.Next() {
 		cells := make([]any, len(targets))
 		for i := range cells {
 			targets[i] = &cells[i]
 		}
 		if err := rows.Scan(targets...); err != nil {
-			return nil, err
+			return err
 		}
 		for i, cell := range cells {
 			if blob, ok := cell.([]byte); ok {
 				cells[i] = hex.EncodeToString(blob)
 			}
 		}
-		result.Rows = append(result.Rows, cells)
+		if err := use(cells); err != nil {
+			return err
+		}
 	}
-	return result, rows.Err()
+	return rows.Err()
 }

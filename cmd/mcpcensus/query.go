@@ -107,6 +107,11 @@ func chooseQuery(arg string, stdin io.Reader) (queries.Query, error) {
 }
 
 func readQuery(from io.Reader) (queries.Query, error) {
-	statement, err := io.ReadAll(transform.NewReader(from, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	statement, err := io.ReadAll(asUTF8(from))
 	return queries.Query{SQL: string(statement)}, err
+}
+
+// asUTF8 honours the byte order mark that Windows programs put before text.
+func asUTF8(from io.Reader) io.Reader {
+	return transform.NewReader(from, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }

@@ -1,0 +1,169 @@
+package census
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"mcpcensus/census/internal/compare"
+	"mcpcensus/census/table"
+	"mcpcensus/extract"
+)
+
+// snapshot is one side of a diff, in memory.
+type snapshot struct {
+	Side
+	servers map[string]*serverState
+	figures map[figure]int64
+	order   []figure
+}
+
+type serverState struct {
+	compare.Server
+	group, status, pin, digest string
+	hole                       bool
+	scan                       int64
+	// figures names the headline figures that count this server.
+	figures []string
+}
+
+const (
+	absent         = "not sampled"
+	reviewedSuffix = " (reviewed)"
+)
+
+func (s *snapshot) server(key string) *serverState {
+	if state, ok := s.servers[key]; ok {
+		return state
+	}
+	return &serverState{status: absent}
+}
+
+func (s *snapshot) load(ctx context.Context) error {
+	s.servers, s.figures = map[string]*serverState{}, map[figure]int64{}
+	for _, step := range []func(context.Context) error{s.loadServers, s.loadFindings, s.loadFigures} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *snapshot) loadServers(ctx context.Context) error {
+	return eachRow(ctx, s.DB.reader, `SELECT server, m."group", status, hole, m."commit" || ':' || m.path, inventory, facts_digest, scan_id,
+			'servers ' || iif(mentions_hints, 'mention_hints ', '') || iif(advertises_hints, 'advertise_hints ', '')
+				|| CASE declares WHEN 'yes' THEN 'declare_hints' WHEN 'no' THEN 'declare_none' WHEN 'unknown' THEN 'unresolved' END
+		FROM main.sample m LEFT JOIN main.servers USING (run_id, server) WHERE run_id = ?`, []any{s.Run.ID}, func(row []any) error {
+		text := func(i int) string { return table.String(row[i]) }
+		state := &serverState{group: text(1), status: text(2), hole: text(3) == "1", pin: text(4), digest: text(6), figures: strings.Fields(text(8))}
+		state.Inventory = text(5)
+		state.scan, _ = row[7].(int64)
+		s.servers[text(0)] = state
+		return nil
+	})
+}
+
+func (s *snapshot) loadFindings(ctx context.Context) error {
+	return eachRow(ctx, s.DB.reader, `SELECT server, kind, automatic, reviewed FROM main.facts WHERE run_id = ?`, []any{s.Run.ID}, func(row []any) error {
+		state, kind := s.server(table.String(row[0])), table.String(row[1])
+		finding := compare.Finding{Automatic: row[2] == int64(1), Reviewed: row[3] == int64(1)}
+		if state.Findings == nil {
+			state.Findings = map[string]compare.Finding{}
+		}
+		state.Findings[kind] = finding
+		if finding.Automatic {
+			state.figures = append(state.figures, kind)
+		}
+		if finding.Reviewed {
+			state.figures = append(state.figures, kind+reviewedSuffix)
+		}
+		return nil
+	})
+}
+
+func (s *snapshot) loadFigures(ctx context.Context) error {
+	add := func(group any, name string, value any) {
+		cell := figure{table.String(group), name}
+		s.order = append(s.order, cell)
+		s.figures[cell], _ = value.(int64)
+	}
+	adoption, err := s.DB.Named(ctx, s.Run, "adoption", nil)
+	if err != nil {
+		return err
+	}
+	for _, row := range adoption.Rows {
+		for i := 1; i < len(row); i++ {
+			add(row[0], adoption.Columns[i], row[i])
+		}
+	}
+	readme, err := s.DB.Named(ctx, s.Run, "readme", nil)
+	if err != nil {
+		return err
+	}
+	for i := range readme.Rows {
+		kind := table.String(readme.Get(i, "finding"))
+		add("total", kind, readme.Get(i, "automatic"))
+		add("total", kind+reviewedSuffix, readme.Get(i, "reviewed"))
+	}
+	return nil
+}
+
+var valuesByName = map[string]extract.Value{"false": extract.False, "true": extract.True, "unknown": extract.Unknown}
+
+// loadTools reads the tools of those servers alone whose facts differ on the other side.
+func (s *snapshot) loadTools(ctx context.Context, other *snapshot) error {
+	sharers, scans := map[int64][]*serverState{}, []int64{}
+	for key, state := range s.servers {
+		if theirs := other.server(key).digest; theirs != "" && state.digest != "" && theirs != state.digest {
+			sharers[state.scan], scans = append(sharers[state.scan], state), append(scans, state.scan)
+		}
+	}
+	list, err := json.Marshal(scans)
+	if err != nil {
+		return err
+	}
+	// One value per scan, since crossing into C for each cell costs more than the rest of a large diff. Stored
+	// names hold no tab or line break.
+	return eachRow(ctx, s.DB.reader, `SELECT scan_id, group_concat(printf(replace('%s %s %s %s %s %s %s %s %s %s %s %s', ' ', char(9)),
+			program, tool, effect, text_hash,
+			read_only, destructive, idempotent, open_world,
+			declared_read_only, declared_destructive, declared_idempotent, declared_open_world), char(10))
+		FROM raw_tools WHERE scan_id IN (SELECT value FROM json_each(?)) GROUP BY scan_id`, []any{string(list)}, func(row []any) error {
+		tools := unpackTools(table.String(row[1]))
+		for _, state := range sharers[row[0].(int64)] {
+			state.Tools = tools
+		}
+		return nil
+	})
+}
+
+func unpackTools(packed string) []compare.Tool {
+	var tools []compare.Tool
+	for line := range strings.SplitSeq(packed, "\n") {
+		cells := strings.Split(line, "\t")
+		tool := compare.Tool{Program: cells[0], Name: cells[1], Effect: cells[2], TextHash: cells[3]}
+		for i := range tool.Advertised {
+			tool.Advertised[i], tool.Declared[i] = valuesByName[cells[4+i]], valuesByName[cells[8+i]]
+		}
+		tools = append(tools, tool)
+	}
+	return tools
+}
+
+func (saved SavedScan) comparable() compare.Server {
+	server := compare.Server{Inventory: string(saved.Result.Inventory), Observed: saved.Observed, Findings: map[string]compare.Finding{}}
+	for _, finding := range saved.Result.Findings {
+		server.Findings[string(finding.Kind)] = compare.Finding{Automatic: true, Reviewed: true}
+	}
+	for _, t := range saved.Result.Tools {
+		tool := compare.Tool{Program: t.Program, Name: t.Name, Effect: string(t.Effect), TextHash: textHash(t.Title, t.Description)}
+		for i, hint := range extract.AllHints() {
+			tool.Advertised[i], tool.Declared[i] = t.Advertised[hint], t.Declared[hint]
+		}
+		if saved.Observed {
+			tool.Declared = tool.Advertised
+		}
+		server.Tools = append(server.Tools, tool)
+	}
+	return server
+}

@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mcpcensus/census"
+)
+
+func init() { register(newDiffCommand) }
+
+func newDiffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff A B",
+		Short: "Say what changed between two runs or two saved scans, and why",
+		Long: `Say what changed between two runs, and why: regressions first, then the other changes in the
+servers that both have read, then arrivals and departures, then the headline figures.
+
+A run is an id, a date, a rule or RULE@DATE in --db. FILE:RUN is a run in another database, and FILE
+its latest. Two .json files that scan or probe printed are compared as one server.`,
+		Example: `  mcpcensus diff 2026-07-01 2026-08-15
+  mcpcensus diff theirs.db:2026-08-15 2026-08-15 --format csv
+  mcpcensus diff before.json after.json --fail-on regression`,
+		Args: cobra.ExactArgs(2),
+	}
+	path, format := dbFlag(cmd), formatFlag(cmd)
+	failOn := cmd.Flags().String("fail-on", "", "exit 1 on a `regression`: a lost hint or a new unannotated mutating tool")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if *failOn != "" && *failOn != "regression" {
+			return fmt.Errorf("--fail-on takes regression, not %q", *failOn)
+		}
+		var result comparison
+		switch a, b := isSavedScan(args[0]), isSavedScan(args[1]); {
+		case a && b:
+			result, err = compareScans(args[0], args[1])
+		case a || b:
+			err = errors.New("diff takes two runs or two saved scans, not one of each")
+		default:
+			result, err = compareRuns(cmd.Context(), *path, args)
+		}
+		if err != nil {
+			return err
+		}
+		if err := result.write(cmd.OutOrStdout(), *format); err != nil {
+			return err
+		}
+		if regressions := len(result.section("regressions")); *failOn != "" && regressions > 0 {
+			return exitWith(exitFindings, "regressions: %d", regressions)
+		}
+		return nil
+	}
+	return cmd
+}
+
+func compareRuns(ctx context.Context, defaultPath string, names []string) (comparison, error) {
+	var sides [2]census.Side
+	result := comparison{ofRuns: true}
+	for i, name := range names {
+		path, run := splitRunName(defaultPath, name)
+		db, err := census.OpenExisting(ctx, path)
+		if err != nil {
+			return result, err
+		}
+		defer db.Close()
+		sides[i].DB = db
+		if sides[i].Run, err = db.FindRun(ctx, run); err != nil {
+			return result, err
+		}
+		result.sides[i] = describeRun(sides[i].Run) + "; extractor " + sides[i].Run.Extractor
+	}
+	var err error
+	result.changes, err = census.Diff(ctx, sides[0], sides[1])
+	return result, err
+}
+
+// splitRunName reads RUN, FILE:RUN or FILE.
+func splitRunName(defaultPath, name string) (path, run string) {
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+		return name, ""
+	}
+	if colon := strings.LastIndex(name, ":"); colon >= 0 {
+		return name[:colon], name[colon+1:]
+	}
+	if strings.EqualFold(filepath.Ext(name), ".db") {
+		return name, ""
+	}
+	return defaultPath, name
+}
+
+// isSavedScan also takes a pipe, as in diff <(mcpcensus scan …) <(…).
+func isSavedScan(name string) bool {
+	info, err := os.Stat(name)
+	return strings.EqualFold(filepath.Ext(name), ".json") || err == nil && info.Mode()&os.ModeNamedPipe != 0
+}
+
+func compareScans(a, b string) (comparison, error) {
+	var scans [2]census.SavedScan
+	var result comparison
+	for i, path := range []string{a, b} {
+		scan, err := readSavedScan(path)
+		if err != nil {
+			return result, err
+		}
+		// Only a scan searches the source, so only its JSON has mentions.
+		scans[i] = census.SavedScan{Result: scan.Result, Observed: scan.Mentions == nil}
+		result.sides[i] = fmt.Sprintf("%s: inventory %s; tools: %d", path, scan.Inventory, len(scan.Tools))
+	}
+	result.changes = census.DiffScans(scans[0], scans[1])
+	return result, nil
+}
+
+func readSavedScan(path string) (*scanned, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(asUTF8(file))
+	if err != nil {
+		return nil, err
+	}
+	var scan scanned
+	const expected = "%s is not what 'mcpcensus scan --format json' or 'probe --format json' prints: %w"
+	switch err := json.Unmarshal(text, &scan); {
+	case err != nil:
+		return nil, fmt.Errorf(expected, path, err)
+	case scan.FormatVersion > savedFormat:
+		return nil, fmt.Errorf("a newer mcpcensus wrote %s (format %d; this one reads up to %d)", path, scan.FormatVersion, savedFormat)
+	case scan.Result == nil || scan.Inventory == "":
+		return nil, fmt.Errorf(expected, path, errors.New("it has no inventory"))
+	}
+	return &scan, nil
+}
