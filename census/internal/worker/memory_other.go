@@ -1,0 +1,5 @@
+//go:build !unix
+
+package worker
+
+func peakMemory() int64 { return 0 }

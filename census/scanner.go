@@ -1,0 +1,191 @@
+package census
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"mcpcensus/census/internal/worker"
+	"mcpcensus/crawl"
+	"mcpcensus/extract"
+)
+
+const (
+	defaultTimeout = 5 * time.Minute
+	maxAutoWorkers = 8
+	// downloads is how many archives may be on their way, beside those that workers are reading.
+	downloads = 4
+)
+
+// The statuses that only reading an archive can give.
+const (
+	statusFolderGone = "folder_gone"
+	statusCrashed    = "crashed"
+	statusTimedOut   = "timed_out"
+)
+
+// scanner fetches pinned servers and has workers extract them.
+type scanner struct {
+	Options
+	searches []extract.Search
+	// known is offered each server once its Content is set, and returns true if it needs no scan.
+	known func(context.Context, serverRecord) (bool, error)
+	// deliver receives every other server, with a result or with a Status.
+	deliver func(context.Context, serverRecord, *extract.Result) error
+
+	idle chan *worker.Worker
+}
+
+// batch is the servers that share an archive, which is fetched and read once for them all.
+type batch struct {
+	servers []serverRecord
+	// size is 0 for an archive that is not yet cached.
+	size int64
+}
+
+// scanned is a server with its result, or else with a Status.
+type scanned struct {
+	server serverRecord
+	result *extract.Result
+}
+
+func (s *scanner) batches(servers []serverRecord) []*batch {
+	var batches []*batch
+	byArchive := map[string]*batch{}
+	for _, server := range servers {
+		key := strings.ToLower(server.Repo) + "@" + server.Commit
+		if byArchive[key] == nil {
+			byArchive[key] = &batch{size: s.Client.CachedSize(server.Commit)}
+			batches = append(batches, byArchive[key])
+		}
+		byArchive[key].servers = append(byArchive[key].servers, server)
+	}
+	// The largest go first, so that no worker is left alone with one at the end.
+	slices.SortStableFunc(batches, func(a, b *batch) int { return cmp.Compare(b.size, a.size) })
+	return batches
+}
+
+func (s *scanner) run(parent context.Context, servers []serverRecord) error {
+	workers := make([]worker.Worker, cmp.Or(max(s.Workers, 0), min(runtime.GOMAXPROCS(0), maxAutoWorkers)))
+	s.idle = make(chan *worker.Worker, len(workers))
+	for i := range workers {
+		workers[i].Timeout = cmp.Or(max(s.Timeout, 0), defaultTimeout)
+		s.idle <- &workers[i]
+		defer workers[i].Stop()
+	}
+	group, ctx := errgroup.WithContext(parent)
+	group.SetLimit(len(workers) + downloads)
+	var done atomic.Int64
+	for _, next := range s.batches(servers) {
+		if ctx.Err() != nil {
+			break
+		}
+		// Waiting here keeps cached archives in their order; the others take a worker once they have arrived.
+		var reserved *worker.Worker
+		if next.size > 0 {
+			reserved = <-s.idle
+		}
+		s.progress(int(done.Load()), len(servers))
+		group.Go(func() error {
+			defer done.Add(int64(len(next.servers)))
+			return s.process(ctx, next.servers, reserved)
+		})
+	}
+	err := cmp.Or(group.Wait(), parent.Err())
+	s.progress(int(done.Load()), len(servers))
+	return err
+}
+
+func (s *scanner) progress(done, total int) {
+	if s.Locks.OnProgress != nil && total > 0 {
+		s.Locks.OnProgress("servers", done, total)
+	}
+}
+
+// process stores results only after it has given its worker back.
+func (s *scanner) process(ctx context.Context, servers []serverRecord, w *worker.Worker) error {
+	var results []scanned
+	first := servers[0]
+	err := s.Client.WithArchive(ctx, cmp.Or(first.MovedTo, first.Repo), first.Commit, func(archive crawl.Archive) (err error) {
+		if w == nil {
+			w = <-s.idle
+		}
+		defer func() { s.idle <- w; w = nil }()
+		results, err = s.scanArchive(ctx, w, archive, servers)
+		return err
+	})
+	if w != nil {
+		s.idle <- w
+	}
+	if err != nil {
+		for _, server := range servers {
+			if server.Status, server.Detail = statusOf(err), err.Error(); server.Status == "" || ctx.Err() != nil {
+				return err
+			}
+			results = append(results, scanned{server: server})
+		}
+	}
+	for _, each := range results {
+		if err := s.deliver(ctx, each.server, each.result); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *scanner) scanArchive(ctx context.Context, w *worker.Worker, archive crawl.Archive, servers []serverRecord) ([]scanned, error) {
+	content, err := w.Load(ctx, archive)
+	if err != nil {
+		return nil, err
+	}
+	var results []scanned
+	byPath := map[string]scanned{}
+	for _, server := range servers {
+		server.Content = content
+		if known, err := s.known(ctx, server); err != nil {
+			return nil, fatal{err}
+		} else if known {
+			continue
+		}
+		same, seen := byPath[server.Path]
+		if !seen {
+			if same.result, err = w.Scan(ctx, extract.Options{Path: server.Path, Searches: s.searches}); err != nil {
+				if same.server.Status, same.server.Detail = statusOf(err), err.Error(); same.server.Status == "" {
+					return nil, err
+				}
+			}
+			byPath[server.Path] = same
+		}
+		server.Status, server.Detail = same.server.Status, same.server.Detail
+		results = append(results, scanned{server, same.result})
+	}
+	return results, nil
+}
+
+// fatal marks an error that is not about any one server.
+type fatal struct{ error }
+
+func (f fatal) Unwrap() error { return f.error }
+
+// statusOf returns what err means for a server, or nothing if it ends the run.
+func statusOf(err error) string {
+	switch _, isFatal := errors.AsType[fatal](err); {
+	case isFatal, errors.Is(err, worker.ErrNoProcess):
+		return ""
+	case errors.Is(err, worker.ErrNoFolder):
+		return statusFolderGone
+	case errors.Is(err, worker.ErrCrashed):
+		return statusCrashed
+	case errors.Is(err, worker.ErrTimedOut):
+		return statusTimedOut
+	}
+	status, _ := crawl.StatusOf(err)
+	return string(status)
+}
