@@ -2,6 +2,12 @@ PREFIX ?= /usr/local
 LINT ?= golangci-lint
 BIN := bin/mcpcensus
 COMMIT := $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
+# Stored results are reused only by the same extractor code. Go's build ids hash that code and all that it imports.
+EXTRACTOR_BUILD = $$(CGO_ENABLED=1 go list -export -f '{{.BuildID}}' ./extract ./crawl/internal/archive | cksum | cut -d' ' -f1)
+LDFLAGS = -X main.commit=$(COMMIT) -X mcpcensus/census.extractorBuild=$(EXTRACTOR_BUILD)
+
+# $(call flag,name,VARIABLE) gives --name and the variable's value, quoted for the shell, or nothing if it is empty.
+flag = $(if $($2),--$1 '$(subst ','\'',$($2))')
 
 .DEFAULT_GOAL := help
 .PHONY: help build test lint compiler
@@ -10,7 +16,14 @@ help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: compiler ## build bin/mcpcensus
-	@CGO_ENABLED=1 go build -ldflags '-X main.commit=$(COMMIT)' -o $(BIN) ./cmd/mcpcensus
+	@CGO_ENABLED=1 go build -ldflags "$(LDFLAGS)" -o $(BIN) ./cmd/mcpcensus
+
+.PHONY: demo census
+demo: build ## run the whole pipeline on an invented sample, with no network
+	@$(BIN) demo --dir bin/demo
+
+census: build ## take a census: DATE=2026-08-15 [RULE=fifty] [MIRROR='DIR/{owner}/{repo}.git'] [DB=census.db] [FLAGS=]
+	@$(BIN) run --locks data/locks $(call flag,date,DATE) $(call flag,rule,RULE) $(call flag,mirror,MIRROR) $(call flag,db,DB) $(FLAGS)
 
 test: compiler ## run the tests
 	CGO_ENABLED=1 go test ./...

@@ -13,6 +13,8 @@ type runPlan struct {
 	// Date is YYYY-MM-DD.
 	Date      string
 	Extractor string
+	// Build identifies the extractor's code. A stored scan is reused only by the build that made it.
+	Build string
 	// Source is where archives come from: "github", "mirror" or "demo".
 	Source   string
 	Searches []extract.Search

@@ -21,7 +21,11 @@ type Tree = archive.Tree
 func ReadArchive(source io.Reader) (*Tree, error) { return archive.Read(source) }
 
 // ErrDamaged marks an archive that is cut short or corrupt, so that fetching it again may help.
-var ErrDamaged = archive.ErrDamaged
+// ErrOverLimit marks one that is refused.
+var (
+	ErrDamaged   = archive.ErrDamaged
+	ErrOverLimit = archive.ErrOverLimit
+)
 
 // Archive is a commit's tarball in the cache. Another process may be given it to Read.
 type Archive struct{ Path, Commit string }

@@ -85,11 +85,13 @@ func newHost(options Options) (host.Host, error) {
 	return host.NewGitHub(options.GitHubURL, strings.TrimSpace(options.Token), scratchIn(options.CacheDir), options.OnWait)
 }
 
-// CacheDir returns the cache folder.
-func (c *Client) CacheDir() string { return c.cache.dir }
-
-// Origin names where archives come from: "mirror", "demo", or the host name of GitHub.
-func (c *Client) Origin() string { return c.host.Origin() }
+// Source names where repositories come from: "github", "mirror" or "demo".
+func (c *Client) Source() string {
+	if _, remote := c.host.(*host.GitHub); remote {
+		return "github"
+	}
+	return c.host.Origin()
+}
 
 // reach is called before each use of the host, so that work served by the cache needs no network.
 func (c *Client) reach(ctx context.Context) error {

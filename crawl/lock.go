@@ -57,6 +57,8 @@ type Entry struct {
 type Pin struct {
 	Commit      string    `json:"commit,omitempty"`
 	CommittedAt time.Time `json:"committed_at,omitzero"`
+	// From is the Source that was asked.
+	From string `json:"from,omitempty"`
 	// Provisional is set when a later commit might belong to the date: the mirror ends before it, or the day is not over.
 	Provisional bool `json:"provisional,omitempty"`
 	// Fixed is set when the rule names the commit.

@@ -66,6 +66,7 @@ func (p *planner) pin(ctx context.Context, repo string) (Pin, error) {
 		return old, nil
 	}
 	pin, err := p.ask(ctx, repo)
+	pin.From = p.Source()
 	switch {
 	case err != nil:
 		return pin, err
@@ -156,6 +157,9 @@ func (p *planner) pinAll(parent context.Context, repos []string) error {
 	group.SetLimit(pinWorkers)
 	var mu sync.Mutex
 	done := 0
+	if len(repos) > 0 {
+		p.progress("pins", 0, len(repos))
+	}
 	for i := 0; i < len(repos) && ctx.Err() == nil; i++ {
 		group.Go(func() error {
 			if _, err := p.pin(ctx, repos[i]); err != nil {

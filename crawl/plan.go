@@ -59,7 +59,7 @@ func (c *Client) Lock(ctx context.Context, rule *Rule, date time.Time, options L
 		p.estimate(p.old, 0)
 		return p.old, nil
 	}
-	p.journal = &journal[journalled]{path: filepath.Join(p.Dir, "."+LockName(lock.Rule, lock.Date)+"."+c.Origin()+".partial")}
+	p.journal = &journal[journalled]{path: filepath.Join(p.Dir, "."+LockName(lock.Rule, lock.Date)+"."+c.host.Origin()+".partial")}
 	defer p.journal.close()
 	p.pins = newPinBook(p.old, p.journal.read())
 	if err := p.fill(ctx, lock); err != nil {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -200,6 +201,8 @@ func (r *Rule) checkSearches() error {
 			return fmt.Errorf("search %q needs terms", search.Name)
 		}
 	}
+	// The order of the searches is that of the facts, and must not depend on the file's.
+	slices.SortFunc(r.Searches, func(a, b Search) int { return strings.Compare(a.Name, b.Name) })
 	return nil
 }
 
