@@ -1,0 +1,67 @@
+package reports
+
+import (
+	"time"
+
+	"mcpcensus/reports/internal/chart"
+)
+
+// chartPlan draws the rows of one query. draw returns nil if they make no chart.
+type chartPlan struct {
+	query, suffix, title string
+	draw                 drawing
+}
+
+type drawing func(name, title string, rows []row) *chart.Chart
+
+// maxBars keeps a chart readable. Its table has every row.
+const maxBars = 12
+
+func bars(series []chart.Series, label, whole string, parts ...string) drawing {
+	return func(name, title string, rows []row) *chart.Chart {
+		var list []chart.Bar
+		for _, r := range rows {
+			bar := chart.Bar{Label: r.text(label), Whole: r.count(whole)}
+			for _, part := range parts {
+				bar.Parts = append(bar.Parts, r.count(part))
+			}
+			if bar.Whole > 0 {
+				list = append(list, bar)
+			}
+		}
+		if len(list) > maxBars {
+			list, title = list[:maxBars], title+" (first "+chart.OutOf(maxBars, len(list))+")"
+		}
+		if len(list) == 0 {
+			return nil
+		}
+		return chart.Bars(name, title, series, list)
+	}
+}
+
+func adoptionBars(label, whole string) drawing {
+	series := []chart.Series{{Label: "Sets hints", Tone: chart.Yes}, {Label: "Sets none", Tone: chart.No}, {Label: "Unresolved", Tone: chart.Unknown}}
+	return bars(series, label, whole, "declare_hints", "declare_none", "unresolved")
+}
+
+var methodBars = bars([]chart.Series{{Label: "Servers with a hint", Tone: chart.Yes}}, "method", "servers", "with_hints")
+
+func harmBars(part, whole string) drawing {
+	return bars([]chart.Series{{Label: "Tools", Tone: chart.No}}, "client", whole, part)
+}
+
+func trendLines(name, title string, rows []row) *chart.Chart {
+	var points []chart.Point
+	for _, r := range rows {
+		if date, err := time.Parse(time.DateOnly, r.text("date")); err == nil {
+			points = append(points, chart.Point{
+				Date: date, Servers: r.count("servers"), Declaring: r.count("declare_hints"),
+				Unresolved: r.count("unresolved"), Mention: r.count("mention_hints"),
+			})
+		}
+	}
+	if len(points) < 2 {
+		return nil
+	}
+	return chart.Trend(name, title, points)
+}

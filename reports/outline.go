@@ -1,0 +1,70 @@
+package reports
+
+import "slices"
+
+// sectionPlan says what a section shows. A query without rows is left out, and so is a section without any.
+type sectionPlan struct {
+	id, title string
+	// lead gives the section's finding in a sentence or two.
+	lead   func(results) string
+	charts []chartPlan
+	// main names the queries whose tables are open on the page, and more those that are folded.
+	main, more []string
+}
+
+func (s sectionPlan) queries() []string { return slices.Concat(s.main, s.more) }
+
+// outline is the report. To add a table, add its query's name.
+var outline = []sectionPlan{
+	{
+		id: "adoption", title: "Adoption", lead: adoptionLead,
+		charts: []chartPlan{
+			{query: "adoption", title: "Servers that set a hint, by group", draw: adoptionBars("group", "servers")},
+			{query: "adoption_by_language", title: "Servers that set a hint, by language", draw: adoptionBars("language", "servers")},
+		},
+		main: []string{"adoption"},
+		more: []string{
+			"adoption_bounds", "coverage", "adoption_by_language", "adoption_by_sdk", "adoption_by_owner", "adoption_by_unit",
+			"tool_adoption", "adoption_reviewed",
+		},
+	},
+	{
+		id: "trend", title: "Over time", lead: trendLead,
+		charts: []chartPlan{{query: "trend", title: "Share of servers that set a hint", draw: trendLines}},
+		more:   []string{"trend"},
+	},
+	{
+		id: "search", title: "Text search", lead: searchLead,
+		charts: []chartPlan{{query: "methods", title: "Text search against the resolved count", draw: methodBars}},
+		more:   []string{"methods", "disagreements", "dropped", "mention_counts", "presets", "searches"},
+	},
+	{
+		id: "tools", title: "What tools do", lead: toolsLead,
+		charts: []chartPlan{{query: "effects", title: "Tools that carry a hint, by what they do", draw: adoptionBars("effect", "tools")}},
+		main:   []string{"mutating"},
+		more:   []string{"effects", "hint_values", "unannotated", "contradictions"},
+	},
+	{
+		id: "clients", title: "What clients do", lead: clientsLead,
+		charts: []chartPlan{
+			{query: "clients", suffix: "_gated", title: "Safe tools that a client holds back", draw: harmBars("safe_gated", "safe_tools")},
+			{query: "clients", suffix: "_let_through", title: "Dangerous tools that a client runs unasked", draw: harmBars("dangerous_let_through", "dangerous_tools")},
+		},
+		more: []string{"clients", "client_rules"},
+	},
+	{
+		id: "readmes", title: "What READMEs say", lead: readmeLead,
+		main: []string{"readme"},
+		more: []string{"findings", "source_facts", "description_leads"},
+	},
+	{
+		id: "wire", title: "On the wire", lead: wireLead,
+		main: []string{"observed_summary"},
+		more: []string{"observed"},
+	},
+	{
+		id: "sample", title: "The sample", lead: sampleLead,
+		main: []string{"statuses"},
+		more: []string{"sample", "left_out", "not_read", "links", "inventory", "unresolved", "pins", "audit", "servers"},
+	},
+}

@@ -1,0 +1,104 @@
+// Package reports renders a run as a page, a Markdown file, CSV tables and SVG charts. Every figure comes from a
+// named query, and the same facts give the same bytes. The published reports are in the dated folders beside it.
+package reports
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"mcpcensus/census"
+	"mcpcensus/census/table"
+)
+
+// Page is the name of the HTML file in a report's folder.
+const Page = "index.html"
+
+// defaultRule is the rule whose folders are named by date alone.
+const defaultRule = "fifty"
+
+// Write writes the report of a finished run to root/DATE, or root/DATE-RULE for a rule other than the default,
+// and returns that folder. It replaces the files of an earlier report there, and leaves any others alone.
+func Write(ctx context.Context, db *census.DB, run census.RunInfo, root string) (folder string, err error) {
+	name := run.Date
+	if run.Rule != defaultRule {
+		name += "-" + run.Rule
+	}
+	if !filepath.IsLocal(name) || filepath.Base(name) != name {
+		return "", fmt.Errorf("%q cannot be the name of a report's folder", name)
+	}
+	results, err := runQueries(ctx, db, run)
+	if err != nil {
+		return "", err
+	}
+	files, err := render(compose(results), results)
+	if err != nil {
+		return "", err
+	}
+	folder = filepath.Join(root, name)
+	if err := save(folder, files); err != nil {
+		return "", fmt.Errorf("writing the report: %w", err)
+	}
+	return folder, nil
+}
+
+// render returns the contents of each file by name. A file that this run has no use for is nil.
+func render(doc *document, results results) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	for _, part := range outline {
+		for _, plan := range part.charts {
+			files[plan.query+plan.suffix+".svg"] = nil
+		}
+		for _, name := range part.queries() {
+			var csv bytes.Buffer
+			if len(results[name].Rows) > 0 {
+				if err := results[name].Write(&csv, table.CSV); err != nil {
+					return nil, err
+				}
+			}
+			files[name+".csv"] = csv.Bytes()
+		}
+	}
+	for _, part := range doc.Sections {
+		for _, figure := range part.Charts {
+			files[figure.Name+".svg"] = []byte(figure.File())
+		}
+	}
+	var err error
+	if files["README.md"], err = renderMarkdown(doc); err != nil {
+		return nil, err
+	}
+	files[Page], err = renderPage(doc, results)
+	return files, err
+}
+
+func save(folder string, files map[string][]byte) error {
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return err
+	}
+	for name, content := range files {
+		file := filepath.Join(folder, name)
+		if content == nil {
+			if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		} else if err := replace(file, content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replace leaves the old file whole if the new one cannot be written.
+func replace(file string, content []byte) error {
+	draft := fmt.Sprintf("%s.%d.part", file, os.Getpid())
+	defer os.Remove(draft)
+	if err := os.WriteFile(draft, content, 0o644); err != nil {
+		return err
+	}
+	return os.Rename(draft, file)
+}

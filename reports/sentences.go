@@ -1,0 +1,120 @@
+package reports
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"mcpcensus/reports/internal/chart"
+)
+
+// The sentences are in the past tense, which reads the same for one server as for many.
+
+func (r row) outOf(part, whole string) string { return chart.OutOf(r.count(part), r.count(whole)) }
+
+func (r row) number(column string) string { return chart.Count(r.count(column)) }
+
+func headline(r results) (title, detail string) {
+	total := r.last("adoption")
+	servers, declaring, unresolved := total.count("servers"), total.count("declare_hints"), total.count("unresolved")
+	if servers == 0 {
+		return "No server could be read, so this census has no figure.", ""
+	}
+	title = chart.OutOf(declaring, servers) + " MCP servers labelled a tool with a hint about what it can do."
+	if unresolved == 0 {
+		return title, fmt.Sprintf("That is %s. The other %s set none.", chart.Share(declaring, servers), total.number("declare_none"))
+	}
+	return title, fmt.Sprintf("Another %s set none, and %s could not be resolved from source, so the share lies between %s and %s.",
+		total.number("declare_none"), chart.Count(unresolved), chart.Share(declaring, servers), chart.Share(declaring+unresolved, servers))
+}
+
+// notice is something that a reader must know before trusting the figures.
+type notice struct {
+	Title, Text, Command string
+	// Serious is set when the figures may mislead.
+	Serious bool
+}
+
+var shellWord = regexp.MustCompile(`^[\w.-]+$`)
+
+func notices(run row) []notice {
+	if run.text("source") == "demo" {
+		return []notice{{Title: "This is a demo.", Serious: true, Text: "Its servers were invented to show the method, so it says nothing of real ones, and its evidence has no links."}}
+	}
+	rule := run.text("rule")
+	if !shellWord.MatchString(rule) {
+		rule = "RULE"
+	}
+	again := fmt.Sprintf("mcpcensus run --rule %s --date %s", rule, run.text("date"))
+	var list []notice
+	if run.count("holes") > 0 {
+		list = append(list, notice{Title: "This census has holes.", Serious: true, Text: run.outOf("holes", "sampled") +
+			" sampled servers could not be fetched or scanned, and are missing from every figure. Repeat the run to try them again."})
+	}
+	switch mirrored := run.outOf("mirror_pins", "sampled") + " sampled servers were pinned from local mirrors, not from GitHub"; {
+	case run.count("provisional") > 0:
+		return append(list, notice{Title: run.outOf("provisional", "sampled") + " pins are provisional.", Serious: true, Command: again,
+			Text: mirrored + ". A pin is provisional when its mirror ends before the census date, so a later commit may be missing. This settles them against GitHub:"})
+	case run.count("mirror_pins") > 0:
+		return append(list, notice{Title: "Pins came from mirrors.", Text: mirrored + ". None is provisional."})
+	}
+	return append(list, notice{Title: "Pins came from GitHub.", Text: "None is provisional."})
+}
+
+func adoptionLead(r results) string {
+	total := r.last("coverage")
+	return fmt.Sprintf("A server counts when its author wrote at least one of the four hints on at least one tool. "+
+		"%s servers had one on every tool, and %s only on some.", total.outOf("all", "servers"), total.number("some"))
+}
+
+func trendLead(r results) string {
+	rows := r.rows("trend")
+	if len(rows) < 2 {
+		return ""
+	}
+	first, last := rows[0], rows[len(rows)-1]
+	return fmt.Sprintf("The count went from %s servers on %s to %s on %s. The sample itself may differ between dates.",
+		first.outOf("declare_hints", "servers"), first.text("date"), last.outOf("declare_hints", "servers"), last.text("date"))
+}
+
+func searchLead(r results) string {
+	total := r.last("adoption")
+	return fmt.Sprintf("A search for the hints' names found them in %s servers. Following the code showed that authors set them in %s, "+
+		"and that a client would receive them from %s, counting what SDKs fill in. The search and the code disagreed on %s.",
+		total.outOf("mention_hints", "servers"), total.number("declare_hints"), total.number("advertise_hints"),
+		chart.Count(len(r["disagreements"].Rows)))
+}
+
+func toolsLead(r results) string {
+	total := r.last("mutating")
+	return fmt.Sprintf("Judged by name and description, %s fully resolved servers had a tool that writes, deletes, sends or executes. "+
+		"Of those, %s annotated nothing.", total.outOf("with_mutating", "resolved"), total.number("annotate_nothing"))
+}
+
+func clientsLead(r results) string {
+	clients := map[string]row{}
+	for _, client := range r.rows("clients") {
+		clients[client.text("client")] = client
+	}
+	if len(clients) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("A strict client treats a silent tool as destructive, and would hold back %s tools that only read. "+
+		"A lenient client asks only when told to, and would run %s tools that change something without asking. The specification allows both.",
+		clients["strict"].outOf("safe_gated", "safe_tools"), clients["lenient"].outOf("dangerous_let_through", "dangerous_tools"))
+}
+
+func readmeLead(results) string {
+	return "Phrase rules read each README for five things. Every hit keeps its line, so it can be checked, and a review can reject it."
+}
+
+func wireLead(r results) string {
+	return fmt.Sprintf("%s servers were also run and asked for their tools. These tables set the answers beside the prediction.",
+		chart.OutOf(len(r["observed_summary"].Rows), r.last("run").count("servers")))
+}
+
+func sampleLead(r results) string {
+	run := r.last("run")
+	return strings.TrimSpace(fmt.Sprintf("%s %s sampled servers were read, and they are the denominator of the figures by server.",
+		run.text("description"), run.outOf("servers", "sampled")))
+}
