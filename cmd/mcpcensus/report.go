@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -27,31 +28,22 @@ HTML page, a Markdown file, CSV tables and SVG charts. It prints the path of eac
 	all := cmd.Flags().Bool("all", false, "report on every finished run")
 	cmd.MarkFlagsMutuallyExclusive("run", "all")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		ctx := cmd.Context()
-		db, err := census.OpenExisting(ctx, *path)
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-		run, err := db.FindRun(ctx, *name)
-		runs := []census.RunInfo{run}
-		if *all && err == nil {
-			runs, err = db.Runs(ctx)
-		}
-		if err != nil {
-			return err
-		}
-		for _, run := range runs {
-			if run.Digest == "" {
-				continue
+		return withRun(cmd, *path, *name, func(db *census.DB, run census.RunInfo) (err error) {
+			runs := []census.RunInfo{run}
+			if *all {
+				if runs, err = db.Runs(cmd.Context()); err != nil {
+					return err
+				}
 			}
-			folder, err := reports.Write(ctx, db, run, *out)
-			if err != nil {
-				return err
+			for _, run := range slices.DeleteFunc(runs, func(r census.RunInfo) bool { return r.Digest == "" }) {
+				folder, err := reports.Write(cmd.Context(), db, run, *out)
+				if err != nil {
+					return err
+				}
+				fmt.Fprintln(cmd.OutOrStdout(), table.ForTerminal(filepath.Join(folder, reports.Page)))
 			}
-			fmt.Fprintln(cmd.OutOrStdout(), table.ForTerminal(filepath.Join(folder, reports.Page)))
-		}
-		return nil
+			return nil
+		})
 	}
 	return cmd
 }

@@ -1,0 +1,170 @@
+package reports
+
+import (
+	"database/sql"
+	"encoding/xml"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"mcpcensus/census"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// sample builds testdata/census.sql with that many servers, and then applies the changes.
+func sample(t testing.TB, servers int, changes string, args ...any) *census.DB {
+	path := filepath.Join(t.TempDir(), "census.db")
+	db := must(census.Open(t.Context(), path))
+	t.Cleanup(func() { db.Close() })
+	raw := must(sql.Open("sqlite3", path))
+	defer raw.Close()
+	numbers := fmt.Sprintf(`CREATE TEMP TABLE numbers AS WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < %d) SELECT n FROM up;`, servers)
+	must(raw.Exec("BEGIN;"+numbers+string(must(os.ReadFile("testdata/census.sql")))+changes+";COMMIT", args...))
+	return db
+}
+
+func write(t testing.TB, db *census.DB, run, root string) string {
+	return must(Write(t.Context(), db, must(db.FindRun(t.Context(), run)), root))
+}
+
+func contents(folder string) map[string]string {
+	files := map[string]string{}
+	for _, entry := range must(os.ReadDir(folder)) {
+		files[entry.Name()] = string(must(os.ReadFile(filepath.Join(folder, entry.Name()))))
+	}
+	return files
+}
+
+func wantInBoth(t *testing.T, files map[string]string, phrases ...string) {
+	t.Helper()
+	for _, name := range []string{"README.md", Page} {
+		for _, phrase := range phrases {
+			if !strings.Contains(files[name], phrase) {
+				t.Errorf("%s lacks %q", name, phrase)
+			}
+		}
+	}
+}
+
+func TestFigures(t *testing.T) {
+	folder := write(t, sample(t, 12, ""), "", t.TempDir())
+	if filepath.Base(folder) != "2026-08-15" {
+		t.Errorf("written to %s", folder)
+	}
+	files := contents(folder)
+	wantInBoth(t, files, "3 of 12 MCP servers", "Another 8 set none, and 1 could not be resolved", "between 25% and 33%",
+		"found them in 5 of 12", "from 2 of 12 servers on 2026-06-15 to 3 of 12 on 2026-08-15", "12 of 13 sampled servers were read", "missing label")
+	const methods = "method,servers,with_hints\n\"Text search, exact spelling\",12,2\n\"Text search, any spelling\",12,5\nWritten by the author,12,3\nReceived by a client,12,3\n"
+	if diff := cmp.Diff(methods, files["methods.csv"]); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	for _, name := range []string{"adoption.svg", "adoption_by_language.svg", "methods.svg", "trend.svg"} {
+		if files[name] == "" || !strings.Contains(files["README.md"], "]("+name+")") {
+			t.Errorf("the Markdown does not show %s", name)
+		}
+	}
+	for name, text := range files {
+		if strings.Contains(text, "third-party sentence") {
+			t.Errorf("%s quotes a server", name)
+		}
+	}
+}
+
+func TestSameFactsGiveSameBytes(t *testing.T) {
+	for _, servers := range []int{12, blockSize + 1} {
+		first := write(t, sample(t, servers, ""), "", t.TempDir())
+		imported := write(t, sample(t, servers, `DELETE FROM raw_tool_texts; UPDATE raw_findings SET text = ''; UPDATE raw_runs SET started_at = 'later'`), "", t.TempDir())
+		if diff := cmp.Diff(contents(first), contents(imported)); diff != "" {
+			t.Errorf("(-first +imported):\n%.2000s", diff)
+		}
+	}
+}
+
+func TestWhatTheTopSays(t *testing.T) {
+	for changes, phrases := range map[string][]string{
+		``:                                       {"2 of 13 pins are provisional", "mcpcensus run --rule fifty --date 2026-08-15"},
+		`UPDATE raw_servers SET provisional = 0`: {"Pins came from mirrors", "None is provisional"},
+		`UPDATE raw_servers SET provisional = 0, pin_source = 'github'`:          {"Pins came from GitHub"},
+		`UPDATE raw_servers SET status = 'unavailable' WHERE status = 'deleted'`: {"This census has holes", "1 of 13 sampled servers could not"},
+		`UPDATE raw_runs SET source = 'demo'`:                                    {"This is a demo"},
+		`UPDATE raw_servers SET status = 'unavailable', scan_id = NULL`:          {"No server could be read"},
+		`INSERT INTO raw_probes VALUES (3, 'acme/server-1', 'stdio', '', '');
+		 INSERT INTO raw_observed VALUES (3, 'acme/server-1', 'get_item_1_1', 'true', 'unset', 'unset', 'unset')`: {"On the wire", "1 of 12 servers were also run"},
+	} {
+		wantInBoth(t, contents(write(t, sample(t, 12, changes), "", t.TempDir())), phrases...)
+	}
+}
+
+func TestRewritingKeepsOtherFilesAndDropsStaleOnes(t *testing.T) {
+	root := t.TempDir()
+	const rename = `UPDATE raw_runs SET rule = 'mine';`
+	folder := write(t, sample(t, 12, rename), "", root)
+	if err := os.WriteFile(filepath.Join(folder, "notes.txt"), []byte("mine"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	write(t, sample(t, 12, rename+`UPDATE raw_runs SET rule = 'other' WHERE run_id < 3`), "", root)
+	files := contents(filepath.Join(root, "2026-08-15-mine"))
+	if files["notes.txt"] != "mine" || files["trend.svg"] != "" || strings.Contains(files[Page], "Over time") {
+		t.Errorf("notes %q, and a trend of %d bytes for a single run", files["notes.txt"], len(files["trend.svg"]))
+	}
+}
+
+func TestRuleCannotChooseTheFolder(t *testing.T) {
+	db := sample(t, 1, `UPDATE raw_runs SET rule = '/../../x'`)
+	if _, err := Write(t.Context(), db, must(db.FindRun(t.Context(), "")), t.TempDir()); err == nil {
+		t.Error("a rule's name led out of the reports' folder")
+	}
+}
+
+// hostile tries to break out of a script, an attribute, an SVG, a Markdown cell and a spreadsheet cell.
+const hostile = "=1|</script></svg><!--<script>window.hacked=1</script>\"'><img src=x onerror=window.hacked=1>[a](javascript:b)\u202e\n\x1b"
+
+func hostileSample(t *testing.T, servers int) *census.DB {
+	return sample(t, servers, `
+		UPDATE raw_tools SET tool = ?, file = ? WHERE scan_id = 3 AND position = 1;
+		UPDATE raw_scans SET language = ? WHERE scan_id = 3;
+		UPDATE raw_servers SET server = ?, name = 'Hostile' WHERE server = 'acme/server-3';
+		UPDATE raw_runs SET description = ?`, hostile, hostile, hostile, hostile, hostile)
+}
+
+func TestHostileNamesStayText(t *testing.T) {
+	for name, text := range contents(write(t, hostileSample(t, 12), "", t.TempDir())) {
+		forbidden := []string{"\u202e", "\x1b", "<img", "<script>window"}
+		switch filepath.Ext(name) {
+		case ".csv":
+			forbidden = []string{"\x1b", ",=", ",\"=", "\n=", "\n\"="}
+		case ".md":
+			forbidden = append(forbidden, "[a](", "=1|")
+		case ".html":
+			forbidden = forbidden[1:] // the script spells out the invisible characters in its data
+		case ".svg":
+			if err := xml.Unmarshal([]byte(text), new(struct{})); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+		for _, part := range forbidden {
+			if strings.Contains(text, part) {
+				t.Errorf("%s holds %q", name, part)
+			}
+		}
+	}
+}
+
+// BenchmarkWrite reports on 30,000 servers with 405,000 tools.
+func BenchmarkWrite(b *testing.B) {
+	db, root := sample(b, 30000, ""), b.TempDir()
+	for b.Loop() {
+		page := must(os.Stat(filepath.Join(write(b, db, "", root), Page)))
+		b.ReportMetric(float64(page.Size())/1e6, "MB/page")
+	}
+}
