@@ -11,20 +11,20 @@ import (
 
 // The facts of one scan. Rows are added in the order of their primary keys, which is the order of an export.
 var (
-	scanRows  = newLayout("scans", "inventory language readme")
-	sdkRows   = newLayout("sdks", "position sdk version manifest")
-	causeRows = newLayout("reasons", "position code detail file line")
-	toolRows  = newLayout("tools", `position tool name_resolved program language sdk file line conditional assumed
+	scanRows  = newLayout("scans", 0, "inventory language readme")
+	sdkRows   = newLayout("sdks", 1, "position sdk version manifest")
+	causeRows = newLayout("reasons", 1, "position code detail file line")
+	toolRows  = newLayout("tools", 1, `position tool name_resolved program language sdk file line conditional assumed
 		effect effect_reason text_hash read_only destructive idempotent open_world
 		declared_read_only declared_destructive declared_idempotent declared_open_world
 		origin_read_only origin_destructive origin_idempotent origin_open_world`)
-	evidenceRows    = newLayout("evidence", "tool_position hint step role file line")
-	variantRows     = newLayout("variants", "tool_position hint position value negated file line", "condition")
-	misspeltRows    = newLayout("misspelt", "tool_position position key hint file line")
-	mentionRows     = newLayout("mentions", "position term class count exact_count file line")
-	unexplainedRows = newLayout("unexplained", "position file line")
-	findingRows     = newLayout("findings", "position kind rule tool file line evidence", "text")
-	toolTextRows    = newLayout("tool_texts", "", "tool_position", "title", "description", "condition")
+	evidenceRows    = newLayout("evidence", 3, "tool_position hint step role file line")
+	variantRows     = newLayout("variants", 3, "tool_position hint position value negated file line", "condition")
+	misspeltRows    = newLayout("misspelt", 2, "tool_position position key hint file line")
+	mentionRows     = newLayout("mentions", 1, "position term class count exact_count file line")
+	unexplainedRows = newLayout("unexplained", 1, "position file line")
+	findingRows     = newLayout("findings", 1, "position kind rule tool file line evidence", "text")
+	toolTextRows    = newLayout("tool_texts", 0, "", "tool_position", "title", "description", "condition")
 
 	// factLayouts are hashed and exported.
 	factLayouts = []*layout{

@@ -21,8 +21,8 @@ type Observation struct {
 }
 
 var (
-	probeRows    = newLayout("probes", "server via protocol version")
-	observedRows = newLayout("observed", "server tool read_only destructive idempotent open_world")
+	probeRows    = newLayout("probes", 1, "server via protocol version")
+	observedRows = newLayout("observed", 2, "server tool read_only destructive idempotent open_world")
 )
 
 // SaveObservation stores an answer with a server of a run, in place of any earlier one. The digest stays as it is.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/hex"
+	"encoding/json"
 	"hash"
 	"io"
 	"slices"
@@ -18,12 +19,14 @@ type layout struct {
 	name string
 	// columns are the exported ones. They follow the run_id or scan_id that owns the row.
 	columns []string
+	// key is how many leading columns identify a row, and give the rows their order.
+	key int
 	// private columns come last. They stay in the local database, and outside every digest.
 	private []string
 }
 
-func newLayout(name, columns string, private ...string) *layout {
-	return &layout{name, strings.Fields(columns), private}
+func newLayout(name string, key int, columns string, private ...string) *layout {
+	return &layout{name, strings.Fields(columns), key, private}
 }
 
 // rowSet holds rows by layout. A cell is a string or an int64. A row may stop before its private columns.
@@ -46,6 +49,11 @@ func (set rowSet) add(kind *layout, cells ...any) {
 		}
 	}
 	set[kind] = append(set[kind], cells)
+}
+
+func jsonList[T string | int64](values []T) string {
+	text, _ := json.Marshal(append([]T{}, values...))
+	return string(text)
 }
 
 func quoted(columns []string) string { return `"` + strings.Join(columns, `", "`) + `"` }

@@ -1,7 +1,6 @@
 package census
 
 import (
-	"encoding/json"
 	"time"
 
 	"mcpcensus/extract"
@@ -57,10 +56,10 @@ const statusRead = "read"
 
 // The rows that belong to a run.
 var (
-	groupRows  = newLayout("groups", "position group frame frame_repo frame_commit slice size seed")
-	searchRows = newLayout("searches", "search terms")
-	entryRows  = newLayout("entries", "position group name url left_out")
-	serverRows = newLayout("servers",
+	groupRows  = newLayout("groups", 1, "position group frame frame_repo frame_commit slice size seed")
+	searchRows = newLayout("searches", 1, "search terms")
+	entryRows  = newLayout("entries", 1, "position group name url left_out")
+	serverRows = newLayout("servers", 1,
 		"server group name url repo path commit status moved_to committed_at pin_source provisional", "detail", "scan_id")
 
 	sampleLayouts = []*layout{groupRows, searchRows, entryRows, serverRows}
@@ -72,8 +71,7 @@ const serverFacts = 8
 
 func (set rowSet) addFrame(searches []extract.Search, groups []groupRecord, entries []entryRecord) {
 	for _, search := range searches {
-		terms, _ := json.Marshal(search.Terms)
-		set.add(searchRows, search.Name, string(terms))
+		set.add(searchRows, search.Name, jsonList(search.Terms))
 	}
 	for i, g := range groups {
 		set.add(groupRows, i+1, g.Name, g.Frame, g.FrameRepo, g.FrameCommit, g.Slice, g.Size, g.Seed)

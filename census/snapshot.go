@@ -2,7 +2,6 @@ package census
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 
 	"mcpcensus/census/internal/compare"
@@ -118,17 +117,13 @@ func (s *snapshot) loadTools(ctx context.Context, other *snapshot) error {
 			sharers[state.scan], scans = append(sharers[state.scan], state), append(scans, state.scan)
 		}
 	}
-	list, err := json.Marshal(scans)
-	if err != nil {
-		return err
-	}
 	// One value per scan, since crossing into C for each cell costs more than the rest of a large diff. Stored
 	// names hold no tab or line break.
 	return eachRow(ctx, s.DB.reader, `SELECT scan_id, group_concat(printf(replace('%s %s %s %s %s %s %s %s %s %s %s %s', ' ', char(9)),
 			program, tool, effect, text_hash,
 			read_only, destructive, idempotent, open_world,
 			declared_read_only, declared_destructive, declared_idempotent, declared_open_world), char(10))
-		FROM raw_tools WHERE scan_id IN (SELECT value FROM json_each(?)) GROUP BY scan_id`, []any{string(list)}, func(row []any) error {
+		FROM raw_tools WHERE scan_id IN (SELECT value FROM json_each(?)) GROUP BY scan_id`, []any{jsonList(scans)}, func(row []any) error {
 		tools := unpackTools(table.String(row[1]))
 		for _, state := range sharers[row[0].(int64)] {
 			state.Tools = tools

@@ -20,6 +20,8 @@ type runWriter struct {
 	db        *DB
 	plan      runPlan
 	startedAt string
+	// published marks the import of a built-in dataset.
+	published bool
 
 	mu    sync.Mutex
 	rows  rowSet
@@ -183,8 +185,9 @@ func (w *runWriter) writeRun(ctx context.Context, tx *sql.Tx, digest string) (in
 	if err != nil {
 		return 0, err
 	}
-	_, err = tx.Exec(`UPDATE raw_runs SET description = ?, rule_digest = ?, extractor = ?, source = ?, digest = ?, started_at = ?, finished_at = ?
-		WHERE run_id = ?`, table.ForTerminal(w.plan.Description), w.plan.RuleDigest, w.plan.Extractor, w.plan.Source, digest, w.startedAt, now(), id)
+	_, err = tx.Exec(`UPDATE raw_runs SET description = ?, rule_digest = ?, extractor = ?, source = ?, digest = ?,
+		published = ?, started_at = ?, finished_at = ? WHERE run_id = ?`,
+		table.ForTerminal(w.plan.Description), w.plan.RuleDigest, w.plan.Extractor, w.plan.Source, digest, w.published, w.startedAt, now(), id)
 	if err != nil {
 		return 0, err
 	}

@@ -10,6 +10,7 @@ CREATE TABLE raw_runs ( -- One census: a rule applied on a date.
   extractor   TEXT NOT NULL, -- The extractor version that read the source.
   source      TEXT NOT NULL, -- Where the source came from: github, mirror or demo.
   digest      TEXT, -- A hash of the run's facts; null until it has finished.
+  published   INTEGER NOT NULL DEFAULT 0, -- 1 if it is a built-in dataset, which a later edition replaces.
   started_at  TEXT NOT NULL, -- When it began, in UTC.
   finished_at TEXT -- When it finished or was imported, in UTC; null until then.
 ) STRICT;
@@ -115,5 +116,6 @@ CREATE TABLE raw_reviews ( -- A verdict. It holds in every run that has the same
   verdict  TEXT NOT NULL, -- accept or reject for a finding; yes or no for an audit.
   reviewer TEXT NOT NULL, -- Who judged.
   reason   TEXT NOT NULL, -- Why.
+  origin   TEXT NOT NULL, -- Where the verdict was read: a file's path, built-in or import. It is not exported.
   PRIMARY KEY (server, kind, evidence, audit)
 ) STRICT, WITHOUT ROWID;

@@ -87,7 +87,7 @@ SELECT
   (SELECT description FROM raw_tool_texts WHERE scan_id = t.scan_id AND tool_position = t.position) AS description,
   (SELECT condition FROM raw_tool_texts WHERE scan_id = t.scan_id AND tool_position = t.position) AS condition,
   t.text_hash,
-  t.position AS tool_position,
+  t.position AS tool_position, -- The position of the tool among the server's tools.
   s.scan_id
 FROM raw_servers s CROSS JOIN judged_tools t USING (scan_id);
 
@@ -100,7 +100,8 @@ WITH names (position, hint) AS (
   VALUES (1, 'readOnlyHint'), (2, 'destructiveHint'), (3, 'idempotentHint'), (4, 'openWorldHint')
 )
 SELECT
-  t.run_id, t.server, t."group", t.tool, t.program, t.effect, n.hint,
+  t.run_id, t.server, t."group", t.tool, t.program, t.effect,
+  n.hint, -- The hint, as the protocol spells it.
   CASE n.position WHEN 1 THEN declared_read_only WHEN 2 THEN declared_destructive WHEN 3 THEN declared_idempotent ELSE declared_open_world
   END AS declared, -- What the author wrote: true, false, unset or unknown.
   CASE n.position WHEN 1 THEN read_only WHEN 2 THEN destructive WHEN 3 THEN idempotent ELSE open_world
