@@ -25,6 +25,28 @@ demo: build ## run the whole pipeline on an invented sample, with no network
 census: build ## take a census: DATE=2026-08-15 [RULE=fifty] [MIRROR='DIR/{owner}/{repo}.git'] [DB=census.db] [FLAGS=]
 	@$(BIN) run --locks data/locks $(call flag,date,DATE) $(call flag,rule,RULE) $(call flag,mirror,MIRROR) $(call flag,db,DB) $(FLAGS)
 
+.PHONY: reports diff publish
+reports: build ## import the published datasets, and write every stored run's report: [DB=census.db]
+	@$(BIN) import $(call flag,db,DB)
+	@$(BIN) report --all $(call flag,db,DB)
+
+diff: build ## say what changed between two runs: A=2026-07-01 B=2026-08-15 [DB=census.db] [FLAGS=]
+	@test -n '$(A)' -a -n '$(B)' || { echo 'name two runs, as in: make diff A=2026-07-01 B=2026-08-15' >&2; exit 2; }
+	@$(BIN) diff $(call flag,db,DB) $(FLAGS) '$(A)' '$(B)'
+
+# Each is RULE@DATE:FOLDER.
+PUBLISHED := seven-trees@2026-09-07:2026-09-07-seven-trees fifty@2026-07-01:2026-07-01 fifty@2026-08-15:2026-08-15
+
+publish: build ## take the published censuses again, and rewrite their locks, datasets and reports: [MIRROR=] [FLAGS=]
+	@rm -f bin/publish.db* bin/published.db*
+	@set -e; for each in $(PUBLISHED); do \
+	  run=$${each%:*}; \
+	  $(BIN) run --rule $${run%@*} --date $${run#*@} --db bin/publish.db --locks data/locks --out '' $(call flag,mirror,MIRROR) $(FLAGS); \
+	  $(BIN) export data/datasets/$${each#*:} --db bin/publish.db --run $$run; \
+	done
+	@$(MAKE) --no-print-directory reports DB=bin/published.db
+	@$(BIN) review --db bin/publish.db >/dev/null
+
 test: compiler ## run the tests
 	CGO_ENABLED=1 go test ./...
 
