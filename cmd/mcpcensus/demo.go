@@ -66,7 +66,11 @@ func runDemo(job censusJob, path string) error {
 	if err := showDemo(job, db, path, runs); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "\nDatabase: %s\n", path)
+	page, err := job.report(db, runs)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "\nDatabase: %s\nReport:   %s\n", path, page)
 	fmt.Fprintf(out, "Next:     %s query tools --db %s\n", os.Args[0], path)
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"mcpcensus/census/table"
 	"mcpcensus/crawl"
 	"mcpcensus/data"
+	"mcpcensus/reports"
 )
 
 // maxListed is how many unread servers are named before the query that lists them all.
@@ -97,7 +98,7 @@ type censusJob struct {
 	reportDir string
 }
 
-// take runs each date in turn, and writes its report.
+// take runs each date in turn.
 func (j censusJob) take(db *census.DB) (runs []census.RunInfo, err error) {
 	shown, err := connect(j.cmd, *j.source, j.options)
 	if err != nil {
@@ -113,6 +114,18 @@ func (j censusJob) take(db *census.DB) (runs []census.RunInfo, err error) {
 		runs = append(runs, run)
 	}
 	return runs, nil
+}
+
+// report writes each run's report, and returns the last one's page.
+func (j censusJob) report(db *census.DB, runs []census.RunInfo) (page string, err error) {
+	for _, run := range runs {
+		folder, err := reports.Write(j.cmd.Context(), db, run, j.reportDir)
+		if err != nil {
+			return "", fmt.Errorf("%s is stored, but its report was not written: %w", run, err)
+		}
+		page = filepath.Join(folder, reports.Page)
+	}
+	return page, nil
 }
 
 func (j censusJob) takeAndShow(path string, format table.Format) error {
@@ -131,6 +144,13 @@ func (j censusJob) takeAndShow(path string, format table.Format) error {
 	}
 	if err := j.listUnread(db, last); err != nil {
 		return err
+	}
+	if j.reportDir != "" {
+		page, err := j.report(db, runs)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(j.cmd.ErrOrStderr(), "Database: %s\nReport:   %s\n", path, page)
 	}
 	if err := j.print(db, last, headline, format); err != nil {
 		return err
