@@ -16,6 +16,13 @@ func say(w io.Writer, format string, args ...any) {
 	fmt.Fprintln(w, table.ForTerminal(fmt.Sprintf(format, args...)))
 }
 
+// field prints one line of a summary, unless it has no value.
+func field(w io.Writer, label, value string) {
+	if strings.TrimSpace(value) != "" {
+		say(w, "%-10s %s", label, value)
+	}
+}
+
 // place spells a location as file:line.
 func place(at extract.Location) string {
 	if at.Line == 0 {
@@ -33,31 +40,27 @@ var inventoryMeanings = map[extract.Inventory]string{
 }
 
 func writeSummary(w io.Writer, scan *scanned) {
-	field := func(label, value string) {
-		if value != "" {
-			say(w, "%-10s %s", label, value)
-		}
-	}
-	field("source", scan.Source.Name)
-	field("commit", scan.Source.Commit)
-	field("digest", scan.Source.Digest)
+	field(w, "source", scan.Source.Name)
+	field(w, "commit", scan.Source.Commit)
+	field(w, "file", scan.Source.File)
+	field(w, "digest", scan.Source.Digest)
 	if scan.Path != "." {
-		field("path", scan.Path)
+		field(w, "path", scan.Path)
 	}
-	field("language", scan.Language)
+	field(w, "language", scan.Language)
 	for _, sdk := range scan.SDKs {
-		field("sdk", sdk.Name+" "+cmp.Or(sdk.Version, "(version not stated)"))
+		field(w, "sdk", sdk.Name+" "+cmp.Or(sdk.Version, "(version not stated)"))
 	}
-	field("inventory", fmt.Sprintf("%s: %s", scan.Inventory, inventoryMeanings[scan.Inventory]))
+	field(w, "inventory", fmt.Sprintf("%s: %s", scan.Inventory, inventoryMeanings[scan.Inventory]))
 	for _, reason := range scan.Reasons {
-		field("  because", strings.TrimPrefix(place(reason.Location)+": "+reason.Detail, ": "))
+		field(w, "  because", strings.TrimPrefix(place(reason.Location)+": "+reason.Detail, ": "))
 	}
 	for _, at := range scan.Unexplained {
-		field("  note", place(at)+": mentions a hint that no listed tool accounts for")
+		field(w, "  note", place(at)+": mentions a hint that no listed tool accounts for")
 	}
-	field("tools", countTools(scan.Tools))
+	field(w, "tools", countTools(scan.Tools))
 	for _, found := range readmeEvidence(scan.Result) {
-		field("readme", found)
+		field(w, "readme", found)
 	}
 }
 
