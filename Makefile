@@ -53,6 +53,43 @@ test: compiler ## run the tests
 lint: compiler ## run golangci-lint (v2)
 	$(LINT) run ./...
 
+.PHONY: bench bench-scale
+# Where taskset can, it holds a benchmark to two cores.
+BENCH = $$(taskset -c 0,1 true 2>/dev/null && echo taskset -c 0,1) go run ./crawl/internal/bench -program $(BIN) -dir bin/bench
+
+bench: build ## measure the fifty against tar and ripgrep: [MIRROR=] [ROUNDS=5]
+	@$(BENCH) $(call flag,mirror,MIRROR) $(call flag,rounds,ROUNDS)
+
+bench-scale: build ## measure 30,000 generated repositories against 3,000: [SCALE=30000]
+	@$(BENCH) -scale $(or $(SCALE),30000)
+
+.PHONY: dist install completions
+RELEASE = mcpcensus-$(or $(COMMIT),unknown)-$(shell go env GOOS)-$(shell go env GOARCH)
+SHA256 = $$(command -v sha256sum || echo shasum -a 256)
+
+dist: completions ## build an archive with the binary, shell completions and checksums, under dist/
+	@rm -rf dist && mkdir -p dist/$(RELEASE)
+	@cp -R $(BIN) bin/completions LICENSE README.md docs dist/$(RELEASE)
+	@cd dist/$(RELEASE) && $(SHA256) mcpcensus completions/* > SHA256SUMS
+	@cd dist && tar czf $(RELEASE).tar.gz $(RELEASE) && rm -r $(RELEASE) && $(SHA256) $(RELEASE).tar.gz > SHA256SUMS
+	@ls dist/*
+
+# The shell leaves the tilde of PREFIX=~/.local alone, unless it is bash.
+ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
+
+install: completions ## install the binary and shell completions: [PREFIX=/usr/local] [DESTDIR=]
+	@for folder in bin share/bash-completion/completions share/zsh/site-functions share/fish/vendor_completions.d; do \
+	  mkdir -p "$(ROOT)/$$folder" || { echo 'Name a folder that you can write to, as in: make install PREFIX=~/.local' >&2; exit 1; }; \
+	done
+	install -m 755 $(BIN) "$(ROOT)/bin/mcpcensus"
+	@install -m 644 bin/completions/mcpcensus.bash "$(ROOT)/share/bash-completion/completions/mcpcensus"
+	@install -m 644 bin/completions/mcpcensus.zsh "$(ROOT)/share/zsh/site-functions/_mcpcensus"
+	@install -m 644 bin/completions/mcpcensus.fish "$(ROOT)/share/fish/vendor_completions.d/mcpcensus.fish"
+
+completions: build
+	@mkdir -p bin/completions
+	@set -e; for shell in bash zsh fish; do $(BIN) completion $$shell > bin/completions/mcpcensus.$$shell; done
+
 compiler:
 	@command -v go >/dev/null || { echo 'mcpcensus is written in Go, and go was not found: see https://go.dev/dl/' >&2; exit 1; }
 	@set -- $$(go env CC); command -v "$$1" >/dev/null || { \
