@@ -19,7 +19,7 @@ type Passage struct {
 	Line int
 	// Place is "prose", "heading", "header", "row" or "code".
 	Place string
-	// Above is what introduces it: its heading, a lead-in, a table's header.
+	// Above is its context: its heading, a lead-in, its paragraph, a table's header.
 	Above []string
 }
 

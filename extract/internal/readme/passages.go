@@ -119,12 +119,9 @@ func (r *reader) whole(p prose, place, lead string) string {
 }
 
 func (r *reader) sentences(p prose, lead string) {
-	above := []string{r.heading, lead}
-	for offset, sentence := range phrase.Sentences(string(p.text)) {
+	above := []string{r.heading, lead, string(p.text)}
+	for offset, sentence := range phrase.Sentences(above[2]) {
 		r.passages = append(r.passages, phrase.Passage{Text: sentence, Line: p.line(offset), Place: "prose", Above: above})
-		if len(above) == 2 { // a paragraph's first sentence, often just "Warning!", introduces the rest
-			above = append(slices.Clip(above), sentence)
-		}
 	}
 }
 
