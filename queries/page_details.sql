@@ -2,8 +2,8 @@
 --
 -- One row for each sampled server, in the order of page_servers. details is JSON, with lists in place of records to
 -- keep a large page small. An observation is what a probe saw.
-SELECT s.server, json_object(
-  'tools', (
+SELECT s.server, concat(
+  '{"tools":', (
     SELECT json_group_array(json_array(
       tool, program, effect, effect_reason, file, line, name_resolved, conditional, assumed, strict_client, lenient_client, contradiction,
       json_array(read_only, destructive, idempotent, open_world),
@@ -12,22 +12,22 @@ SELECT s.server, json_object(
       position
     )) FROM (SELECT * FROM judged_tools WHERE scan_id = s.scan_id ORDER BY position)
   ),
-  'evidence', (
+  ',"evidence":', (
     SELECT json_group_array(json_array(tool_position, hint, role, file, line))
     FROM (SELECT * FROM raw_evidence WHERE scan_id = s.scan_id ORDER BY tool_position, hint, step)
   ),
-  'findings', (
+  ',"findings":', (
     SELECT json_group_array(json_array(k.meaning, k.about, f.tool, f.file, f.line, v.verdict) ORDER BY k.position, f.position)
     FROM raw_findings f CROSS JOIN finding_kinds k USING (kind)
     LEFT JOIN raw_reviews v ON v.server = s.server AND v.kind = f.kind AND v.evidence = f.evidence AND v.audit = ''
     WHERE f.scan_id = s.scan_id
   ),
-  'reasons', (
+  ',"reasons":', (
     SELECT json_group_array(json_array(detail, file, line) ORDER BY position) FROM raw_reasons WHERE scan_id = s.scan_id
   ),
-  'observations', (
+  ',"observations":', (
     SELECT json_group_array(json_array(tool, read_only, destructive, idempotent, open_world) ORDER BY tool)
     FROM raw_observed WHERE run_id = :run AND server = s.server
-  )
+  ), '}'
 ) AS details
 FROM raw_servers s WHERE s.run_id = :run ORDER BY s.server;

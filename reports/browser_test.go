@@ -15,6 +15,8 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+type css = chromedp.CSS
+
 // tab is a report's page, opened from disk in headless Chromium.
 type tab struct {
 	t   testing.TB
@@ -35,7 +37,7 @@ func findChromium(t testing.TB) string {
 }
 
 func browse(t testing.TB) tab {
-	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, stop := context.WithTimeout(context.Background(), 90*time.Second)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewContext(ctx, chromedp.WithAllocatorOptions(chromedp.ExecPath(findChromium(t)), chromedp.NoSandbox, chromedp.DisableGPU))
 	t.Cleanup(stop)
@@ -51,7 +53,7 @@ func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (p tab) open(folder string) {
 	address := url.URL{Scheme: "file", Path: filepath.Join(folder, Page)}
-	p.do(chromedp.Navigate(address.String()), chromedp.WaitReady(".server"))
+	p.do(chromedp.Navigate(address.String()), chromedp.WaitReady(css(".server")))
 }
 
 // want evaluates a JavaScript expression and compares it as text.
@@ -67,11 +69,11 @@ func textOf(selector string) string {
 }
 
 func (p tab) search(text string) {
-	p.do(chromedp.Evaluate[chromedp.Void](`document.querySelector("#query").value = ""`), chromedp.SendKeys("#query", text))
+	p.do(chromedp.Evaluate[chromedp.Void](`document.querySelector("#query").value = ""`), chromedp.SendKeys(css("#query"), text))
 }
 
 func (p tab) openFirstTool() {
-	p.do(chromedp.Click(".server button"), chromedp.Click(".tool summary"), chromedp.WaitReady(".tool > div"))
+	p.do(chromedp.Click(css(".server button")), chromedp.Click(css(".tool summary")), chromedp.WaitReady(css(".tool > div")))
 }
 
 func TestPageInABrowser(t *testing.T) {
@@ -94,13 +96,13 @@ func TestPageInABrowser(t *testing.T) {
 		page.want(`[...document.links].every((a) => /^(file:|https:\/\/github\.com\/acme\/)/.test(a.href))`, "true")
 
 		page.search(" ")
-		page.do(chromedp.Click("#list th.number button"))
+		page.do(chromedp.Click(css("#list th.number button")))
 		page.want(textOf(".server td.number"), fmt.Sprint(min(servers+1, 29)))
 	}
-	page.do(chromedp.Click("#more"))
+	page.do(chromedp.Click(css("#more")))
 	page.want(`document.querySelectorAll(".server").length`, "120")
 	page.search("gone")
-	page.do(chromedp.Click(".server button"), chromedp.WaitReady(".opened p"))
+	page.do(chromedp.Click(css(".server button")), chromedp.WaitReady(css(".opened p")))
 	page.want(textOf(".opened p"), "Group: late. Not read: the repository is gone or private.")
 }
 

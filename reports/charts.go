@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"strings"
 	"time"
 
 	"mcpcensus/reports/internal/chart"
@@ -9,7 +10,9 @@ import (
 // chartPlan draws the rows of one query. draw returns nil if they make no chart.
 type chartPlan struct {
 	query, suffix, title string
-	draw                 drawing
+	// note says what the chart leaves out.
+	note string
+	draw drawing
 }
 
 type drawing func(name, title string, rows []row) *chart.Chart
@@ -17,11 +20,13 @@ type drawing func(name, title string, rows []row) *chart.Chart
 // maxBars keeps a chart readable. Its table has every row.
 const maxBars = 12
 
-func bars(series []chart.Series, label, whole string, parts ...string) drawing {
+func column(name string) func(row) string { return func(r row) string { return r.text(name) } }
+
+func bars(series []chart.Series, label func(row) string, whole string, parts ...string) drawing {
 	return func(name, title string, rows []row) *chart.Chart {
 		var list []chart.Bar
 		for _, r := range rows {
-			bar := chart.Bar{Label: r.text(label), Whole: r.count(whole)}
+			bar := chart.Bar{Label: label(r), Whole: r.count(whole)}
 			for _, part := range parts {
 				bar.Parts = append(bar.Parts, r.count(part))
 			}
@@ -41,13 +46,22 @@ func bars(series []chart.Series, label, whole string, parts ...string) drawing {
 
 func adoptionBars(label, whole string) drawing {
 	series := []chart.Series{{Label: "Sets hints", Tone: chart.Yes}, {Label: "Sets none", Tone: chart.No}, {Label: "Unresolved", Tone: chart.Unknown}}
-	return bars(series, label, whole, "declare_hints", "declare_none", "unresolved")
+	return bars(series, column(label), whole, "declare_hints", "declare_none", "unresolved")
 }
 
-var methodBars = bars([]chart.Series{{Label: "Servers with a hint", Tone: chart.Yes}}, "method", "servers", "with_hints")
+var methodBars = bars([]chart.Series{{Label: "Servers with a hint", Tone: chart.Yes}}, column("method"), "servers", "with_hints")
+
+var readmeBars = bars([]chart.Series{{Label: "Servers", Tone: chart.Yes}},
+	func(r row) string { return strings.ReplaceAll(r.text("finding"), "_", " ") }, "servers", "reviewed")
 
 func harmBars(part, whole string) drawing {
-	return bars([]chart.Series{{Label: "Tools", Tone: chart.No}}, "client", whole, part)
+	client := func(r row) string {
+		if mode := r.text("mode"); mode != "" && mode != "default" {
+			return r.text("client") + " (" + mode + ")"
+		}
+		return r.text("client")
+	}
+	return bars([]chart.Series{{Label: "Tools", Tone: chart.No}}, client, whole, part)
 }
 
 func trendLines(name, title string, rows []row) *chart.Chart {

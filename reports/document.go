@@ -24,6 +24,7 @@ type section struct {
 // figure is a chart and the query behind it.
 type figure struct {
 	*chart.Chart
+	Note  string
 	Query queries.Query
 }
 
@@ -52,7 +53,7 @@ func compose(r results) *document {
 		for _, planned := range plan.charts {
 			if drawn := planned.draw(planned.query+planned.suffix, planned.title, r.rows(planned.query)); drawn != nil {
 				query, _ := queries.Get(planned.query)
-				part.Charts = append(part.Charts, figure{drawn, query})
+				part.Charts = append(part.Charts, figure{drawn, planned.note, query})
 			}
 		}
 		if part.Lead != "" && len(part.Main)+len(part.More) > 0 && (run.count("servers") > 0 || plan.id == "sample") {

@@ -40,22 +40,34 @@ var outline = []sectionPlan{
 	},
 	{
 		id: "tools", title: "What tools do", lead: toolsLead,
-		charts: []chartPlan{{query: "effects", title: "Tools that carry a hint, by what they do", draw: adoptionBars("effect", "tools")}},
-		main:   []string{"mutating"},
-		more:   []string{"effects", "hint_values", "unannotated", "contradictions"},
+		charts: []chartPlan{{
+			query: "effects", title: "Tools with a hint, by what they do", draw: adoptionBars("effect", "tools"),
+			note: "Of the tools that were found. A server with many tools weighs more here than in the figures by server.",
+		}},
+		main: []string{"mutating"},
+		more: []string{"effects", "hint_values", "unannotated", "contradictions"},
 	},
 	{
 		id: "clients", title: "What clients do", lead: clientsLead,
 		charts: []chartPlan{
-			{query: "clients", suffix: "_gated", title: "Safe tools that a client holds back", draw: harmBars("safe_gated", "safe_tools")},
-			{query: "clients", suffix: "_let_through", title: "Dangerous tools that a client runs unasked", draw: harmBars("dangerous_let_through", "dangerous_tools")},
+			{
+				query: "clients", suffix: "_gated", title: "Safe tools that a client holds back", draw: harmBars("safe_gated", "safe_tools"),
+				note: "Of the tools that only read. Each real client's rule was read in its source, and settings can override it.",
+			},
+			{
+				query: "clients", suffix: "_let_through", title: "Dangerous tools that a client runs unasked", draw: harmBars("dangerous_let_through", "dangerous_tools"),
+				note: "Of the tools that write, delete, send or execute. Neither chart counts a case that is unknown or left to a model.",
+			},
 		},
 		more: []string{"clients", "client_rules"},
 	},
 	{
 		id: "readmes", title: "What READMEs say", lead: readmeLead,
-		main: []string{"readme"},
-		more: []string{"findings", "source_facts", "description_leads"},
+		charts: []chartPlan{{
+			query: "readme", title: "Servers whose README has each finding", draw: readmeBars,
+			note: "Of the servers that were read. Evidence counts unless a review has rejected it.",
+		}},
+		more: []string{"readme", "findings", "source_facts", "description_leads"},
 	},
 	{
 		id: "wire", title: "On the wire", lead: wireLead,

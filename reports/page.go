@@ -38,6 +38,7 @@ func renderPage(doc *document, r results) ([]byte, error) {
 		"svg":     func(f figure) template.HTML { return template.HTML(f.Inline()) },
 		"cell":    cellText,
 		"numeric": numeric,
+		"split":   strings.Split,
 	}).Parse(assets.Page)
 	if err != nil {
 		return nil, err

@@ -55,6 +55,15 @@ func (r results) rows(query string) []row {
 	return rows
 }
 
+// by returns a query's rows under the values of one column.
+func (r results) by(query, column string) map[string]row {
+	rows := map[string]row{}
+	for _, found := range r.rows(query) {
+		rows[found.text(column)] = found
+	}
+	return rows
+}
+
 // last returns a query's last row, which is where a total stands.
 func (r results) last(query string) row {
 	if rows := r[query].Rows; len(rows) > 0 {

@@ -20,7 +20,7 @@ func headline(r results) (title, detail string) {
 	if servers == 0 {
 		return "No server could be read, so this census has no figure.", ""
 	}
-	title = chart.OutOf(declaring, servers) + " MCP servers labelled a tool with a hint about what it can do."
+	title = chart.OutOf(declaring, servers) + " MCP servers set a hint about what their tools can do."
 	if unresolved == 0 {
 		return title, fmt.Sprintf("That is %s. The other %s set none.", chart.Share(declaring, servers), total.number("declare_none"))
 	}
@@ -92,10 +92,7 @@ func toolsLead(r results) string {
 }
 
 func clientsLead(r results) string {
-	clients := map[string]row{}
-	for _, client := range r.rows("clients") {
-		clients[client.text("client")] = client
-	}
+	clients := r.by("clients", "client")
 	if len(clients) == 0 {
 		return ""
 	}
@@ -104,8 +101,10 @@ func clientsLead(r results) string {
 		clients["strict"].outOf("safe_gated", "safe_tools"), clients["lenient"].outOf("dangerous_let_through", "dangerous_tools"))
 }
 
-func readmeLead(results) string {
-	return "Phrase rules read each README for five things. Every hit keeps its line, so it can be checked, and a review can reject it."
+func readmeLead(r results) string {
+	findings := r.by("readme", "finding")
+	return fmt.Sprintf("%s servers documented a confirmation step, and %s gave advice on least privilege. Each finding keeps its line, so it can be checked.",
+		findings["confirmation"].outOf("reviewed", "servers"), findings["least_privilege"].number("reviewed"))
 }
 
 func wireLead(r results) string {

@@ -1,6 +1,6 @@
 -- Three monthly runs over the servers numbered in the table `numbers`. Server n has 1 + n % 29 tools. It annotates
 -- them if n % 3 = 0, though until August only if n is even too. It is dynamic if n % 10 = 9.
-INSERT INTO raw_runs VALUES
+INSERT INTO raw_runs (run_id, rule, date, description, rule_digest, extractor, source, digest, started_at, finished_at) VALUES
   (1, 'fifty', '2026-06-15', 'A test.', 'r', '1', 'mirror', 'd1', 't1', 't1'),
   (2, 'fifty', '2026-07-15', 'A test.', 'r', '1', 'mirror', 'd2', 't2', 't2'),
   (3, 'fifty', '2026-08-15', 'A test.', 'r', '1', 'mirror', 'd3', 't3', 't3');

@@ -37,7 +37,7 @@ function serverRow(server) {
   row.addEventListener("click", async () => {
     opener.ariaExpanded = String(opener.ariaExpanded === "false");
     if (opened) return opened.toggleAttribute("hidden");
-    const cell = element("td", { colSpan: [...row.cells].filter((shown) => shown.offsetParent).length });
+    const cell = element("td", { colSpan: COLUMNS.length });
     row.after(opened = element("tr", { className: "opened" }, cell));
     cell.append(element("div", {}, await serverDetails(server)));
   });
