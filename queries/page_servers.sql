@@ -1,8 +1,11 @@
 -- The list of servers on the report's page
 --
 -- One row for each sampled server, read or not. tool_names is what the page's search looks through.
-SELECT m.server, m.name, m."group", m.meaning, m.repo, m.path, m."commit", m.provisional,
-  s.language, s.sdk, s.inventory, s.declares, s.tools, s.mutating_tools, s.declaring_tools, s.mention_files,
+SELECT server, name, "group", NULL AS meaning, repo, path, "commit", provisional,
+  language, sdk, inventory, declares, tools, mutating_tools, declaring_tools, mention_files,
   (SELECT group_concat(tool, ' ' ORDER BY position) FROM raw_tools WHERE scan_id = s.scan_id) AS tool_names
-FROM sample m LEFT JOIN servers s ON s.run_id = :run AND s.server = m.server
-WHERE m.run_id = :run ORDER BY m.server;
+FROM servers s WHERE run_id = :run
+UNION ALL
+SELECT server, name, "group", meaning, repo, path, "commit", provisional, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+FROM sample WHERE run_id = :run AND status != 'read'
+ORDER BY server;
