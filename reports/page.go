@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
-	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -33,12 +32,10 @@ type page struct {
 
 func renderPage(doc *document, r results) ([]byte, error) {
 	layout, err := template.New("").Funcs(template.FuncMap{
-		"text":    table.ForTerminal,
-		"count":   chart.Count,
-		"svg":     func(f figure) template.HTML { return template.HTML(f.Inline()) },
-		"cell":    cellText,
-		"numeric": numeric,
-		"split":   strings.Split,
+		"text":  table.ForTerminal,
+		"count": chart.Count,
+		"svg":   func(f figure) template.HTML { return template.HTML(f.Inline()) },
+		"table": htmlTable,
 	}).Parse(assets.Page)
 	if err != nil {
 		return nil, err
@@ -64,20 +61,6 @@ func renderPage(doc *document, r results) ([]byte, error) {
 func hashSource(content string) string {
 	sum := sha256.Sum256([]byte(content))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-}
-
-func cellText(cell any) string {
-	if n, ok := cell.(int64); ok {
-		return chart.Count(int(n))
-	}
-	return table.ForTerminal(table.String(cell))
-}
-
-func numeric(rows *table.Table, column int) bool {
-	return !slices.ContainsFunc(rows.Rows, func(cells []any) bool {
-		_, text := cells[column].(string)
-		return text
-	})
 }
 
 // dataBlocks returns the elements that hold the list of servers and their details. They are plain JSON in a

@@ -95,6 +95,9 @@ func save(folder string, files map[string][]byte) error {
 
 // replace leaves the old file whole if the new one cannot be written.
 func replace(file string, content []byte) error {
+	if old, err := os.ReadFile(file); err == nil && bytes.Equal(old, content) {
+		return nil
+	}
 	draft := fmt.Sprintf("%s.%d.part", file, os.Getpid())
 	defer os.Remove(draft)
 	if err := os.WriteFile(draft, content, 0o644); err != nil {
