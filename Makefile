@@ -96,3 +96,8 @@ compiler:
 	  echo "mcpcensus needs a C compiler for its grammars and SQLite, and $$1 was not found." >&2; \
 	  echo 'Install gcc or clang (apt install build-essential, xcode-select --install), or name yours with CC=.' >&2; exit 1; }
 	@test -e $(BIN) || echo 'A first build compiles the C grammars and SQLite, which takes a few minutes. Later ones take seconds.' >&2
+
+.PHONY: conformance
+
+conformance: compiler ## install the real SDKs and record what they send [ONLY=go-sdk]
+	CGO_ENABLED=1 go test ./extract -run '^TestConformance$$/($(ONLY))' -count=1 -timeout 60m -v -record

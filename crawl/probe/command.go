@@ -55,7 +55,10 @@ func (c Command) prepare(ctx context.Context, scratch string) (*exec.Cmd, error)
 		args = append(sandbox, args...)
 	}
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + scratch, "TMPDIR=" + scratch, "LANG=C.UTF-8"}, c.Env...)
+	cmd.Env = append([]string{
+		"PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "HOME=" + scratch, "TMPDIR=" + scratch,
+		`JAVA_TOOL_OPTIONS=-Djava.io.tmpdir="` + scratch + `"`, // Java ignores TMPDIR
+	}, c.Env...)
 	cmd.WaitDelay = exitGrace
 	inOwnGroup(cmd)
 	return cmd, nil

@@ -1,0 +1,156 @@
+package extract_test
+
+import (
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"mcpcensus/crawl/probe"
+	"mcpcensus/extract"
+)
+
+var record = flag.Bool("record", false, "install the real SDKs, run the conformance servers and rewrite their recordings")
+
+// TestConformance holds the prediction to what real SDKs sent. See testdata/conformance/README.md.
+func TestConformance(t *testing.T) {
+	paths, err := filepath.Glob("testdata/conformance/*.txtar")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no conformance servers: %v", err)
+	}
+	for _, path := range paths {
+		server := loadConformer(t, path)
+		for _, version := range strings.Fields(server.setting(t, "versions")) {
+			t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar")+"@"+version, func(t *testing.T) {
+				if *record {
+					server.record(t, version)
+				}
+				server.holdToRecording(t, version)
+			})
+		}
+	}
+}
+
+const recordings = "recorded/"
+
+// conformer is a small server, with a recording of its tools for each SDK version.
+type conformer struct {
+	path string
+	*txtar.Archive
+}
+
+func loadConformer(t *testing.T, path string) conformer {
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return conformer{path, archive}
+}
+
+func (c conformer) setting(t *testing.T, name string) string {
+	for line := range strings.Lines(string(c.Comment)) {
+		if value, ok := strings.CutPrefix(line, name+": "); ok {
+			return strings.TrimSpace(value)
+		}
+	}
+	t.Fatalf("%s does not state %q", c.path, name)
+	return ""
+}
+
+func (c conformer) source(version string) fs.FS {
+	files := fstest.MapFS{}
+	for _, file := range c.Files {
+		if !strings.HasPrefix(file.Name, recordings) {
+			files[file.Name] = &fstest.MapFile{Data: []byte(strings.ReplaceAll(string(file.Data), "{{version}}", version))}
+		}
+	}
+	return files
+}
+
+func (c conformer) recording(version string) int {
+	return slices.IndexFunc(c.Files, func(file txtar.File) bool { return file.Name == recordings+version })
+}
+
+func (c conformer) holdToRecording(t *testing.T, version string) {
+	at := c.recording(version)
+	if at < 0 {
+		t.Fatal("there is no recording; run make conformance")
+	}
+	result, err := extract.Scan(c.source(version), extract.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var predicted []string
+	for _, tool := range result.Tools {
+		predicted = append(predicted, wireLine(tool.Name, func(hint extract.Hint) (any, bool) {
+			return tool.Advertised[hint], tool.Advertised[hint] != extract.Unset
+		}))
+	}
+	slices.Sort(predicted)
+	if diff := cmp.Diff(slices.Collect(strings.Lines(string(c.Files[at].Data))), predicted); diff != "" {
+		t.Errorf("-recorded +predicted:\n%s", diff)
+	}
+	if result.Inventory != extract.Complete {
+		t.Errorf("the inventory is %s: %v", result.Inventory, result.Reasons)
+	}
+}
+
+func wireLine(name string, value func(extract.Hint) (any, bool)) string {
+	for _, hint := range extract.AllHints() {
+		if sent, ok := value(hint); ok {
+			name += fmt.Sprintf(" %s=%v", strings.TrimSuffix(string(hint), "Hint"), sent)
+		}
+	}
+	return name + "\n"
+}
+
+func (c conformer) record(t *testing.T, version string) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, c.source(version)); err != nil {
+		t.Fatal(err)
+	}
+	install := exec.CommandContext(t.Context(), "sh", "-c", c.setting(t, "install"))
+	install.Dir = dir
+	if output, err := install.CombinedOutput(); err != nil {
+		t.Fatalf("installing: %v\n%s", err, output)
+	}
+	t.Run("probe", func(t *testing.T) { c.probeIn(t, dir, version) })
+}
+
+func (c conformer) probeIn(t *testing.T, dir, version string) {
+	path, err := filepath.Abs(c.path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	answer, err := probe.List(t.Context(), probe.Command{Args: strings.Fields(c.setting(t, "run"))}, probe.Options{Timeout: 3 * time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, tool := range answer.Tools {
+		lines = append(lines, wireLine(tool.Name, func(hint extract.Hint) (any, bool) {
+			sent := tool.Annotations[string(hint)]
+			return sent, sent != nil
+		}))
+	}
+	slices.Sort(lines)
+	if c.recording(version) < 0 {
+		c.Files = append(c.Files, txtar.File{Name: recordings + version})
+	}
+	c.Files[c.recording(version)].Data = []byte(strings.Join(lines, ""))
+	if err := os.WriteFile(path, txtar.Format(c.Archive), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("recorded %d tools under MCP %s; warnings: %q", len(lines), answer.Protocol, answer.Warnings)
+}
