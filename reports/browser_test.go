@@ -79,7 +79,7 @@ func (p tab) openFirstTool() {
 func TestPageInABrowser(t *testing.T) {
 	page := browse(t)
 	for _, servers := range []int{12, blockSize + 50} { // plain data, then compressed
-		page.open(write(t, hostileSample(t, servers), "", t.TempDir()))
+		page.open(write(t, hostileSample(t, servers), t.TempDir()))
 		page.want(textOf("#matches"), fmt.Sprintf("%[1]d of %[1]d sampled", servers+1))
 
 		page.search(fmt.Sprintf("GET_ITEM_%d_1", servers))
@@ -109,7 +109,7 @@ func TestPageInABrowser(t *testing.T) {
 // TestPageFitsEveryScreen also saves screenshots, if SCREENSHOTS names a folder.
 func TestPageFitsEveryScreen(t *testing.T) {
 	page := browse(t)
-	page.open(write(t, hostileSample(t, 12), "", t.TempDir()))
+	page.open(write(t, hostileSample(t, 12), t.TempDir()))
 	page.openFirstTool()
 	for scheme, background := range map[string]string{"light": "rgb(246, 244, 238)", "dark": "rgb(18, 21, 26)"} {
 		must(chromedp.Call(page.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
@@ -131,7 +131,7 @@ func TestPageFitsEveryScreen(t *testing.T) {
 
 // BenchmarkPage times the page of 30,000 servers inside the browser.
 func BenchmarkPage(b *testing.B) {
-	page, folder := browse(b), write(b, sample(b, 30000, ""), "", b.TempDir())
+	page, folder := browse(b), write(b, sample(b, 30000, ""), b.TempDir())
 	clock := func(expression string) float64 {
 		return must(chromedp.Run(page.ctx, chromedp.Evaluate[float64](expression, chromedp.EvalAwaitPromise)))
 	}

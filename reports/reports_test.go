@@ -33,8 +33,8 @@ func sample(t testing.TB, servers int, changes string, args ...any) *census.DB {
 	return db
 }
 
-func write(t testing.TB, db *census.DB, run, root string) string {
-	return must(Write(t.Context(), db, must(db.FindRun(t.Context(), run)), root))
+func write(t testing.TB, db *census.DB, root string) string {
+	return must(Write(t.Context(), db, must(db.FindRun(t.Context(), "")), root))
 }
 
 func contents(folder string) map[string]string {
@@ -57,7 +57,7 @@ func wantInBoth(t *testing.T, files map[string]string, phrases ...string) {
 }
 
 func TestFigures(t *testing.T) {
-	folder := write(t, sample(t, 12, ""), "", t.TempDir())
+	folder := write(t, sample(t, 12, ""), t.TempDir())
 	if filepath.Base(folder) != "2026-08-15" {
 		t.Errorf("written to %s", folder)
 	}
@@ -82,8 +82,8 @@ func TestFigures(t *testing.T) {
 
 func TestSameFactsGiveSameBytes(t *testing.T) {
 	for _, servers := range []int{12, blockSize + 1} {
-		first := write(t, sample(t, servers, ""), "", t.TempDir())
-		imported := write(t, sample(t, servers, `DELETE FROM raw_tool_texts; UPDATE raw_findings SET text = ''; UPDATE raw_runs SET started_at = 'later'`), "", t.TempDir())
+		first := write(t, sample(t, servers, ""), t.TempDir())
+		imported := write(t, sample(t, servers, `DELETE FROM raw_tool_texts; UPDATE raw_findings SET text = ''; UPDATE raw_runs SET started_at = 'later'`), t.TempDir())
 		if diff := cmp.Diff(contents(first), contents(imported)); diff != "" {
 			t.Errorf("(-first +imported):\n%.2000s", diff)
 		}
@@ -101,18 +101,18 @@ func TestWhatTheTopSays(t *testing.T) {
 		`INSERT INTO raw_probes VALUES (3, 'acme/server-1', 'stdio', '', '');
 		 INSERT INTO raw_observed VALUES (3, 'acme/server-1', 'get_item_1_1', 'true', 'unset', 'unset', 'unset')`: {"On the wire", "1 of 12 servers were also run"},
 	} {
-		wantInBoth(t, contents(write(t, sample(t, 12, changes), "", t.TempDir())), phrases...)
+		wantInBoth(t, contents(write(t, sample(t, 12, changes), t.TempDir())), phrases...)
 	}
 }
 
 func TestRewritingKeepsOtherFilesAndDropsStaleOnes(t *testing.T) {
 	root := t.TempDir()
 	const rename = `UPDATE raw_runs SET rule = 'mine';`
-	folder := write(t, sample(t, 12, rename), "", root)
+	folder := write(t, sample(t, 12, rename), root)
 	if err := os.WriteFile(filepath.Join(folder, "notes.txt"), []byte("mine"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	write(t, sample(t, 12, rename+`UPDATE raw_runs SET rule = 'other' WHERE run_id < 3`), "", root)
+	write(t, sample(t, 12, rename+`UPDATE raw_runs SET rule = 'other' WHERE run_id < 3`), root)
 	files := contents(filepath.Join(root, "2026-08-15-mine"))
 	if files["notes.txt"] != "mine" || files["trend.svg"] != "" || strings.Contains(files[Page], "Over time") {
 		t.Errorf("notes %q, and a trend of %d bytes for a single run", files["notes.txt"], len(files["trend.svg"]))
@@ -138,7 +138,7 @@ func hostileSample(t *testing.T, servers int) *census.DB {
 }
 
 func TestHostileNamesStayText(t *testing.T) {
-	for name, text := range contents(write(t, hostileSample(t, 12), "", t.TempDir())) {
+	for name, text := range contents(write(t, hostileSample(t, 12), t.TempDir())) {
 		forbidden := []string{"\u202e", "\x1b", "<img", "<script>window"}
 		switch filepath.Ext(name) {
 		case ".csv":
@@ -164,7 +164,7 @@ func TestHostileNamesStayText(t *testing.T) {
 func BenchmarkWrite(b *testing.B) {
 	db, root := sample(b, 30000, ""), b.TempDir()
 	for b.Loop() {
-		page := must(os.Stat(filepath.Join(write(b, db, "", root), Page)))
+		page := must(os.Stat(filepath.Join(write(b, db, root), Page)))
 		b.ReportMetric(float64(page.Size())/1e6, "MB/page")
 	}
 }

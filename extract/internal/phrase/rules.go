@@ -40,14 +40,14 @@ type Rules struct {
 }
 
 type ruleSource struct {
-	Kind, Name             string
-	In                     []string
-	Match, With, Unless    []string
-	Under                  []string
-	NotUnder               []string `toml:"not_under"`
-	Switch                 bool
-	EvenNegated            bool `toml:"even_negated"`
-	Times                  int
+	Kind, Name          string
+	In                  []string
+	Match, With, Unless []string
+	Under               []string
+	NotUnder            []string `toml:"not_under"`
+	Switch              bool
+	EvenNegated         bool `toml:"even_negated"`
+	Times               int
 }
 
 type rule struct {

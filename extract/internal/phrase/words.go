@@ -120,9 +120,9 @@ func Inflect(word string) []string {
 		return []string{word, word + "s", word + "d", stem + "ing"}
 	case last == "y" && !strings.ContainsAny(stem[max(len(stem)-1, 0):], "aeiou"):
 		return []string{word, stem + "ies", stem + "ied", word + "ing"}
-	case strings.Contains("shx", last):
+	case strings.ContainsAny(last, "shx"):
 		return []string{word, word + "es", word + "ed", word + "ing"}
-	case strings.Contains("lnpt", last):
+	case strings.ContainsAny(last, "lnpt"):
 		return []string{word, word + "s", word + "ed", word + "ing", word + last + "ed", word + last + "ing"}
 	}
 	return []string{word, word + "s", word + "ed", word + "ing"}

@@ -96,13 +96,14 @@ func (r *reader) inline(block ast.Node) prose {
 				p.text = append(p.text, " | "...)
 			}
 		case *ast.Text:
-			if entering {
+			switch {
+			case entering:
 				for piece := range bytes.SplitSeq(util.UnescapePunctuations(node.Value(r.source)), []byte("*")) {
 					p.add(piece, r.line(node.Segment.Start))
 				}
-			} else if node.HardLineBreak() {
+			case node.HardLineBreak():
 				p.text = append(p.text, "\n\n"...)
-			} else if node.SoftLineBreak() {
+			case node.SoftLineBreak():
 				p.text = append(p.text, ' ')
 			}
 		}
