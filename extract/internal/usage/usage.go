@@ -25,7 +25,7 @@ var hintRead = sync.OnceValue(func() *regexp.Regexp {
 
 const (
 	// reach is how many lines on either side of a hint are its context.
-	reach = 3
+	reach = 6
 	// maxLine leaves out minified code.
 	maxLine = 400
 )
