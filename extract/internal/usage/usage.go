@@ -24,22 +24,23 @@ var hintRead = sync.OnceValue(func() *regexp.Regexp {
 })
 
 const (
-	// reach is how many lines on either side of a hint are its context.
-	reach = 6
+	// The reaches are how many lines on either side of a hint are its context. Tests are full of assertions
+	// about other things, so theirs is short.
+	filterReach, assertionReach = 6, 3
 	// maxLine leaves out minified code.
 	maxLine = 400
 )
 
 // Filter returns the first line of a source file that selects tools by a hint.
 func Filter(source []byte) (phrase.Hit, bool) {
-	return first("filters_on_hints", hintLines(source, func(line []byte) bool {
+	return first("filters_on_hints", hintLines(source, filterReach, func(line []byte) bool {
 		return bytes.ContainsAny(line, ".[") && hintRead().Match(line)
 	}))
 }
 
 // Assertion returns the first line of a test file that checks a hint.
 func Assertion(source []byte) (phrase.Hit, bool) {
-	return first("tests_assert_hints", hintLines(source, func([]byte) bool { return true }))
+	return first("tests_assert_hints", hintLines(source, assertionReach, func([]byte) bool { return true }))
 }
 
 func first(kind string, lines iter.Seq[phrase.Passage]) (phrase.Hit, bool) {
@@ -53,7 +54,7 @@ func first(kind string, lines iter.Seq[phrase.Passage]) (phrase.Hit, bool) {
 	return phrase.Hit{}, false
 }
 
-func hintLines(source []byte, wanted func(line []byte) bool) iter.Seq[phrase.Passage] {
+func hintLines(source []byte, reach int, wanted func(line []byte) bool) iter.Seq[phrase.Passage] {
 	return func(yield func(phrase.Passage) bool) {
 		lines := bytes.Split(source, []byte("\n"))
 		for i, line := range lines {
