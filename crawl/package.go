@@ -70,7 +70,7 @@ func downloadCommand(registry, name string) ([]string, error) {
 func downloadError(registry, name string, err error, output []byte) error {
 	err = fmt.Errorf("downloading %s:%s: %w\n%.1500s", registry, name, err, bytes.TrimSpace(output))
 	if bytes.Contains(output, []byte("No matching distribution")) {
-		return fmt.Errorf("%w\nOnly wheels are fetched, since pip runs a source release's code. Download that by hand and scan the file", err)
+		return fmt.Errorf("%w\nOnly wheels are fetched, since pip would run a source release. If there is no wheel, download the release by hand and scan the file", err)
 	}
 	return err
 }
