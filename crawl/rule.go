@@ -64,7 +64,9 @@ func LoadRule(name string, builtin fs.FS) (*Rule, error) {
 		err = rule.readList(&rule.Groups[0], text)
 	}
 	rule.Name = strings.Trim(notInName.ReplaceAllString(cmp.Or(rule.Name, strings.TrimSuffix(base, filepath.Ext(base))), "-"), ".-")
-	if err == nil {
+	if rule.Version != ruleVersion {
+		err = fmt.Errorf("the rule has version %d, and this mcpcensus reads version %d", rule.Version, ruleVersion)
+	} else if err == nil {
 		err = rule.check(filepath.Dir(file))
 	}
 	if err != nil {
@@ -129,8 +131,6 @@ func (r *Rule) readList(group *Group, text string) error {
 
 func (r *Rule) check(dir string) error {
 	switch {
-	case r.Version != ruleVersion:
-		return fmt.Errorf("the rule has version %d, and this mcpcensus reads version %d", r.Version, ruleVersion)
 	case r.Name == "" || len(r.Name) > 100:
 		return errors.New("a rule's name has 1 to 100 letters or digits")
 	case len(r.Groups) == 0:

@@ -8,6 +8,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -33,6 +34,7 @@ type Worker struct {
 	Timeout time.Duration
 
 	cmd      *exec.Cmd
+	stdin    io.WriteCloser
 	requests *gob.Encoder
 	replies  *gob.Decoder
 	stderr   *firstBytes
@@ -89,8 +91,7 @@ func (w *Worker) start() error {
 	w.stderr = &firstBytes{}
 	cmd.Args[0], cmd.Stderr = os.Args[0], w.stderr
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GITHUB_TOKEN=") })
-	in, err := cmd.StdinPipe()
-	if err != nil {
+	if w.stdin, err = cmd.StdinPipe(); err != nil {
 		return err
 	}
 	out, err := cmd.StdoutPipe()
@@ -100,7 +101,7 @@ func (w *Worker) start() error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	w.cmd, w.requests, w.replies = cmd, gob.NewEncoder(in), gob.NewDecoder(bufio.NewReaderSize(out, 64<<10))
+	w.cmd, w.requests, w.replies = cmd, gob.NewEncoder(w.stdin), gob.NewDecoder(bufio.NewReaderSize(out, 64<<10))
 	return nil
 }
 

@@ -41,7 +41,9 @@ var styles = []style{
 func generate(repo string) []fakehub.Version {
 	random := rand.New(rand.NewChaCha8(sha256.Sum256([]byte(repo))))
 	// Pareto draws: the median has 7 tools and 18 kB of other code, and the largest 500 tools and 20 MB.
-	pareto := func(least, shape, most float64) int { return int(min(least/math.Pow(1-random.Float64(), 1/shape), most)) }
+	pareto := func(least, shape, most float64) int {
+		return int(min(least/math.Pow(1-random.Float64(), 1/shape), most))
+	}
 	language, tools, bulk, lot := styles[random.IntN(len(styles))], pareto(4, 1.2, 500), pareto(10e3, 1.2, 20e6), random.IntN(10)
 	version := func(at time.Time, annotated bool) fakehub.Version {
 		return fakehub.Version{Time: at, Archive: func() []byte { return fakehub.Pack(language.files(repo, tools, bulk, annotated)) }}

@@ -82,16 +82,16 @@ func separator(text string) rune {
 
 // tidy returns nil for a row that is empty or a comment.
 func tidy(row []string) []string {
+	row[0] = bullet.ReplaceAllString(strings.TrimSpace(row[0]), "")
+	if bare := comment.ReplaceAllString(row[0], ""); bare != row[0] && strings.Contains(bare, "/") {
+		row = []string{bare}
+	}
 	for i, cell := range row {
 		row[i] = strings.Trim(strings.TrimSpace(cell), "\"'`<>\u200b")
 	}
 	if strings.HasPrefix(row[0], "#") || strings.Join(row, "") == "" {
 		return nil
 	}
-	if bare := comment.ReplaceAllString(row[0], ""); bare != row[0] && strings.Contains(bare, "/") {
-		row = []string{strings.TrimSpace(bare)}
-	}
-	row[0] = bullet.ReplaceAllString(row[0], "")
 	return row
 }
 

@@ -121,7 +121,7 @@ func (g *GitHub) fetchHistory(ctx context.Context, repo string) (*History, error
 		bounded, cancel := context.WithTimeout(ctx, longestFetch)
 		defer cancel()
 		said, err = git(bounded, io.Discard, "-c", "http.lowSpeedLimit=1", "-c", fmt.Sprintf("http.lowSpeedTime=%.0f", max(web.StallAfter.Seconds(), 1)),
-			"clone", "--quiet", "--bare", "--template=", "--single-branch", "--no-tags", "--filter=tree:0", "--", g.site.JoinPath(repo+".git").String(), dir)
+			"clone", "--bare", "--template=", "--single-branch", "--no-tags", "--filter=tree:0", "--", g.site.JoinPath(repo+".git").String(), dir)
 		return gitMeaning(err)
 	})
 	if err != nil {

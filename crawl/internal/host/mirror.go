@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -128,7 +129,7 @@ func (m *Mirror) Resolve(ctx context.Context, repo, ref string) (string, error) 
 	}
 	id, err := dir.output(ctx, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
 	if err != nil {
-		return "", fmt.Errorf("the mirror of %s has no commit %s (%w)", repo, ref, err)
+		return "", cmp.Or(ctx.Err(), fmt.Errorf("the mirror of %s has no commit %s", repo, ref))
 	}
 	return strings.TrimSpace(id), nil
 }
@@ -144,7 +145,7 @@ func (m *Mirror) Archive(ctx context.Context, repo, commit string, to Destinatio
 		return nil
 	}
 	if _, err := m.Resolve(ctx, repo, commit); err != nil {
-		return err
+		return fmt.Errorf("%w; update the mirror, or pin anew with --repin", err)
 	}
 	missing, err := dir.missingFiles(ctx, commit)
 	if err != nil {
