@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -54,14 +55,13 @@ var methodBars = bars([]chart.Series{{Label: "Servers with a hint", Tone: chart.
 var readmeBars = bars([]chart.Series{{Label: "Servers", Tone: chart.Yes}},
 	func(r row) string { return strings.ReplaceAll(r.text("finding"), "_", " ") }, "servers", "reviewed")
 
-func harmBars(part, whole string) drawing {
-	client := func(r row) string {
-		if mode := r.text("mode"); mode != "" && mode != "default" {
-			return r.text("client") + " (" + mode + ")"
-		}
-		return r.text("client")
+// harmBars draws how often each client does the wrong thing with one kind of tool, and how often that is unknown.
+func harmBars(kind, harm, label string) drawing {
+	series := []chart.Series{{Label: label, Tone: chart.Yes}, {Label: "Undecided", Tone: chart.Unknown}}
+	draw := bars(series, column("client"), "tools", harm, "undecided")
+	return func(name, title string, rows []row) *chart.Chart {
+		return draw(name, title, slices.DeleteFunc(rows, func(r row) bool { return r.text("kind") != kind }))
 	}
-	return bars([]chart.Series{{Label: "Tools", Tone: chart.No}}, client, whole, part)
 }
 
 func trendLines(name, title string, rows []row) *chart.Chart {

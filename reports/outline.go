@@ -51,15 +51,15 @@ var outline = []sectionPlan{
 		id: "clients", title: "What clients do", lead: clientsLead,
 		charts: []chartPlan{
 			{
-				query: "clients", suffix: "_gated", title: "Safe tools that a client holds back", draw: harmBars("safe_gated", "safe_tools"),
+				query: "client_actions", suffix: "_safe", title: "Safe tools that a client holds back", draw: harmBars("safe", "held_back", "Held back"),
 				note: "Of the tools that only read. Each real client's rule was read in its source, and settings can override it.",
 			},
 			{
-				query: "clients", suffix: "_let_through", title: "Dangerous tools that a client runs unasked", draw: harmBars("dangerous_let_through", "dangerous_tools"),
-				note: "Of the tools that write, delete, send or execute. Neither chart counts a case that is unknown or left to a model.",
+				query: "client_actions", suffix: "_dangerous", title: "Dangerous tools that a client runs unasked", draw: harmBars("dangerous", "run_unasked", "Unasked"),
+				note: "Of the tools that write, delete, send or execute. Undecided means that a hint is unknown, or that the client asks a model.",
 			},
 		},
-		more: []string{"clients", "client_rules"},
+		more: []string{"clients", "client_actions", "client_rules"},
 	},
 	{
 		id: "readmes", title: "What READMEs say", lead: readmeLead,

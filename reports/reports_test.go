@@ -63,7 +63,8 @@ func TestFigures(t *testing.T) {
 	}
 	files := contents(folder)
 	wantInBoth(t, files, "3 of 12 MCP servers", "Another 8 set none, and 1 could not be resolved", "between 25% and 33%",
-		"found them in 5 of 12", "from 2 of 12 servers on 2026-06-15 to 3 of 12 on 2026-08-15", "12 of 13 sampled servers were read", "missing label")
+		"found them in 5 of 12", "from 2 of 12 servers on 2026-06-15 to 3 of 12 on 2026-08-15", "12 of 13 sampled servers were read", "missing label",
+		"Goose (smart approve): 0 of 43", "lenient: 26 of 37")
 	const methods = "method,servers,with_hints\n\"Text search, exact spelling\",12,2\n\"Text search, any spelling\",12,5\nWritten by the author,12,3\nReceived by a client,12,3\n"
 	if diff := cmp.Diff(methods, files["methods.csv"]); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
@@ -94,10 +95,12 @@ func TestWhatTheTopSays(t *testing.T) {
 	for changes, phrases := range map[string][]string{
 		``:                                       {"2 of 13 pins are provisional", "mcpcensus run --rule fifty --date 2026-08-15"},
 		`UPDATE raw_servers SET provisional = 0`: {"Pins came from mirrors", "None is provisional"},
-		`UPDATE raw_servers SET provisional = 0, pin_source = 'github'`:          {"Pins came from GitHub"},
-		`UPDATE raw_servers SET status = 'unavailable' WHERE status = 'deleted'`: {"This census has holes", "1 of 13 sampled servers could not"},
-		`UPDATE raw_runs SET source = 'demo'`:                                    {"This is a demo"},
-		`UPDATE raw_servers SET status = 'unavailable', scan_id = NULL`:          {"No server could be read"},
+		`UPDATE raw_servers SET provisional = 0, pin_source = 'github'`:                         {"Pins came from GitHub"},
+		`UPDATE raw_servers SET status = 'unavailable' WHERE status = 'deleted'`:                {"This census has holes", "1 of 13 sampled servers could not"},
+		`UPDATE raw_groups SET slice = 'random'; UPDATE raw_servers SET "group" = 'late'`:       {"interval is 8.9% to 60.9%"},
+		`UPDATE raw_groups SET slice = 'alphabetical'; UPDATE raw_servers SET "group" = 'late'`: {"because an alphabetical slice is not a random sample"},
+		`UPDATE raw_runs SET source = 'demo'`:                                                   {"This is a demo"},
+		`UPDATE raw_servers SET status = 'unavailable', scan_id = NULL`:                         {"No server could be read"},
 		`INSERT INTO raw_probes VALUES (3, 'acme/server-1', 'stdio', '', '');
 		 INSERT INTO raw_observed VALUES (3, 'acme/server-1', 'get_item_1_1', 'true', 'unset', 'unset', 'unset')`: {"On the wire", "1 of 12 servers were also run"},
 	} {

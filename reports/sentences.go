@@ -64,7 +64,15 @@ func notices(run row) []notice {
 func adoptionLead(r results) string {
 	total := r.last("coverage")
 	return fmt.Sprintf("A server counts when its author wrote at least one of the four hints on at least one tool. "+
-		"%s servers had one on every tool, and %s only on some.", total.outOf("all", "servers"), total.number("some"))
+		"%s servers had one on every tool, and %s only on some. %s", total.outOf("all", "servers"), total.number("some"), interval(r.last("adoption_bounds")))
+}
+
+func interval(bounds row) string {
+	if reason, none := strings.CutPrefix(bounds.text("interval"), "none: "); none {
+		return "There is no confidence interval, because " + reason + "."
+	}
+	return fmt.Sprintf("The sample is random, so for its whole frame the 95%% interval is %s%% to %s%%.",
+		bounds.text("wilson_low_pct"), bounds.text("wilson_high_pct"))
 }
 
 func trendLead(r results) string {
