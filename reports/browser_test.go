@@ -110,6 +110,7 @@ func TestPageInABrowser(t *testing.T) {
 func TestPageFitsEveryScreen(t *testing.T) {
 	page := browse(t)
 	page.open(write(t, hostileSample(t, 12), t.TempDir()))
+	page.search("hostile")
 	page.openFirstTool()
 	for scheme, background := range map[string]string{"light": "rgb(246, 244, 238)", "dark": "rgb(18, 21, 26)"} {
 		must(chromedp.Call(page.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
