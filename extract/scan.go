@@ -43,12 +43,13 @@ func Scan(fsys fs.FS, options Options) (*Result, error) {
 		return nil, fmt.Errorf("listing the tree: %w", err)
 	}
 	result := &Result{
-		Extractor: Version, Path: scope, Inventory: Unsupported,
+		Extractor: Version, Path: scope,
 		Reasons: []Reason{}, SDKs: []SDK{}, Tools: []Tool{}, Unexplained: []Location{}, Findings: []Finding{},
 	}
 	if result.Mentions, err = findMentions(files, options.Searches); err != nil {
 		return nil, err
 	}
+	addTools(files, result)
 	addFindings(files, result)
 	return result, nil
 }

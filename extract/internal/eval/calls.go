@@ -1,0 +1,302 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/ir"
+)
+
+// Call is one call, with its arguments evaluated.
+type Call struct {
+	M    *Machine
+	At   *ir.Node
+	This Value
+	Args []Value
+	// Named holds the named arguments, and may be nil.
+	Named *Object
+	Types []Value
+
+	scope *Scope
+	// open is set when an unknown number of arguments was spread.
+	open bool
+}
+
+func (m *Machine) newCall(at *ir.Node, scope *Scope, args ...Value) *Call {
+	return &Call{M: m, At: at, Args: args, scope: scope}
+}
+
+// With returns a call made at the same place with other arguments.
+func (c *Call) With(args ...Value) *Call { return c.M.newCall(c.At, c.scope, args...) }
+
+// Arg returns the argument at a position or under one of the names. A negative position means by name only.
+func (c *Call) Arg(position int, names ...string) Value {
+	if position >= 0 && position < len(c.Args) {
+		return c.M.force(c.Args[position])
+	}
+	for _, name := range names {
+		if c.Named != nil && c.Named.Slot(name) != nil {
+			return c.M.Read(c.Named.Slot(name))
+		}
+	}
+	switch {
+	case c.open && position >= 0:
+		return &Unknown{At: c.At}
+	case c.Named != nil && c.Named.Open != nil && len(names) > 0:
+		return c.Named.Open
+	}
+	return Undefined
+}
+
+// Callback returns the call's last function argument, or undefined.
+func (c *Call) Callback() Value { return c.Arg(len(c.Args)-1, ir.TrailingBlock) }
+
+var loggers = []string{"logger", "_logger", "log", "LOG", "LOGGER", "Logger", "console", "logging", "slog"}
+
+func (m *Machine) evalCall(n *ir.Node, scope *Scope) Value {
+	callee := n.A
+	if callee == nil || callee.Kind == ir.Member && slices.Contains(loggers, callee.A.LastName()) && callee.A.Kind != ir.Call {
+		return &Unknown{At: n}
+	}
+	if callee.Kind == ir.Member && m.isHot(n) {
+		m.search.called[n] = true
+	}
+	switch {
+	case callee.Kind == ir.Super || callee.Kind == ir.This || callee.Kind == ir.Member && callee.A != nil && callee.A.Kind == ir.Super:
+		return m.callChained(callee, m.arguments(n, scope))
+	case callee.Kind == ir.Member:
+		receiver := m.Eval(callee.A, scope)
+		if callee.Flags.Has(ir.Optional) && IsNothing(receiver) {
+			return Undefined
+		}
+		return m.Invoke(receiver, callee.Text, m.arguments(n, scope))
+	case callee.Kind == ir.Name && scope.language().ImplicitThis():
+		return m.callBareName(callee, m.arguments(n, scope))
+	}
+	return m.Call(m.Eval(callee, scope), m.arguments(n, scope))
+}
+
+func (m *Machine) arguments(n *ir.Node, scope *Scope) *Call {
+	call := m.newCall(n, scope)
+	for _, arg := range n.List {
+		if arg != nil && (arg.Kind == ir.Field || arg.Kind == ir.Spread && arg.Flags.Has(ir.Keywords)) {
+			if call.Named == nil {
+				call.Named = m.NewMap(n)
+			}
+			m.fill(call.Named, &ir.Node{List: []*ir.Node{arg}}, scope)
+		} else if arg != nil && arg.Kind == ir.Spread {
+			call.spread(m.Items(m.Eval(arg.A, scope), arg))
+		} else {
+			call.Args = append(call.Args, m.Eval(arg, scope))
+		}
+	}
+	for _, kind := range n.Types {
+		call.Types = append(call.Types, m.delay(n, func() Value { return m.Eval(kind, scope) }))
+	}
+	return call
+}
+
+// spread adds elements as arguments. One that may be absent becomes a choice, which a rest parameter undoes.
+func (c *Call) spread(items []Item) {
+	for _, item := range items {
+		if !c.M.When.Implies(item.When) {
+			c.open = c.open || IsUnknown(item.Value)
+			item.Value = c.M.choose([]Alt{{item.Value, item.When, item.When.Off()}, {Value: Undefined}})
+		}
+		c.Args = append(c.Args, item.Value)
+	}
+}
+
+// Type returns the first type argument, or undefined.
+func (c *Call) Type() Value {
+	if len(c.Types) == 0 {
+		return Undefined
+	}
+	return c.M.force(c.Types[0])
+}
+
+// Rest returns the arguments from a position on, as a list.
+func (c *Call) Rest(from int) *List {
+	list := c.M.newList(0)
+	for _, arg := range c.Args[min(from, len(c.Args)):] {
+		if choice, ok := arg.(*Choice); ok {
+			for _, each := range c.M.entryOf(nil, choice) {
+				list.Items = append(list.Items, each.Item)
+			}
+		} else {
+			list.Items = append(list.Items, Item{Value: c.M.force(arg)})
+		}
+	}
+	return list
+}
+
+// callBareName calls f(x) in a language where f may be a method of this, or of a library's receiver.
+func (m *Machine) callBareName(name *ir.Node, call *Call) Value {
+	callee := m.lookup(name, call.scope)
+	if external, ok := callee.(*External); ok && external.unresolved {
+		for s := call.scope; s != nil; s = s.parent {
+			if s.this != nil && (m.libraryMethod(s.this, name.Text) != nil || m.modelledMember(s.this, name.Text, name) != nil) {
+				return m.Invoke(s.this, name.Text, call)
+			}
+		}
+	}
+	if fn, ok := callee.(*Func); ok && fn.this == nil && fn.Node.Func.Flags.Has(ir.Extension) && call.scope.language() == ir.Kotlin {
+		callee = fn.BoundTo(call.scope.receiver())
+	}
+	return m.Call(callee, call)
+}
+
+// Call calls any value.
+func (m *Machine) Call(callee Value, call *Call) Value {
+	if m.spent() {
+		return &Unknown{At: call.At}
+	}
+	switch callee := callee.(type) {
+	case *Func:
+		return m.invoke(m.overload(callee, call), call)
+	case *Native:
+		bound := *call
+		if callee.this != nil {
+			bound.This = callee.this
+		}
+		m.consume(call)
+		return m.mapAlts(Undefined, func(Value) Value { return callee.Run(&bound) })
+	case *Class:
+		return m.instantiate(callee, call)
+	case *Choice:
+		return m.Each(m.Present(callee), func(alt Value) Value { return m.Call(alt, call) })
+	case *External:
+		return m.callExternal(callee, call)
+	case *Object:
+		if method := callee.Class.method(m, "__call__"); method != nil {
+			return m.Call(method.BoundTo(callee), call)
+		}
+	case Nothing:
+		return Undefined
+	}
+	return m.escape(callee, call)
+}
+
+// Apply calls a function from a library, with plain arguments.
+func (c *Call) Apply(fn Value, args ...Value) Value { return c.M.Call(fn, c.With(args...)) }
+
+func (m *Machine) callExternal(callee *External, call *Call) Value {
+	if result := m.models.Call(callee.Path, call); result != nil {
+		m.consume(call)
+		return result
+	}
+	if function := libraryFunction(callee.Path); function != nil {
+		if result := function(call); result != nil {
+			return result
+		}
+	}
+	return m.escape(callee, call)
+}
+
+// escape models a call of code that cannot be seen: it may run its callbacks, and write through its pointers.
+func (m *Machine) escape(callee Value, call *Call) Value {
+	result := m.unknownFrom(callee, call.At)
+	for _, arg := range call.Args {
+		if fn, ok := arg.(*Func); ok && m.isHotFunc(fn.Node) {
+			m.search.callbacks = append(m.search.callbacks, pending{fn, m.When, m.Root})
+		}
+	}
+	if call.scope != nil && call.At.Kind == ir.Call {
+		for _, arg := range call.At.List {
+			if arg != nil && arg.Kind == ir.Unary && arg.Text == "&" && arg.A != nil && arg.A.Kind != ir.Composite {
+				m.bind(arg.A, m.overwritten(m.Eval(arg.A, call.scope), arg), call.scope, assigning)
+			}
+		}
+	}
+	// A library that takes one function and returns something is most likely wrapping it.
+	if len(call.Args) == 1 && IsCallable(call.Args[0]) && call.This == nil {
+		return call.Args[0]
+	}
+	return result
+}
+
+// overwritten returns what a variable may hold once a library has had a pointer to it.
+func (m *Machine) overwritten(old Value, at *ir.Node) Value {
+	object, isObject := old.(*Object)
+	switch {
+	case isObject && (object.Type != "" || m.nameWithin(object, 1) != nil && object.FoldedSlot("description") != nil):
+		return old
+	case isObject:
+		return &Unknown{At: at}
+	}
+	return m.configurable(old, at)
+}
+
+// Invoke calls a member: the receiver's own, an SDK's, the library's, or an extension.
+func (m *Machine) Invoke(receiver Value, name string, call *Call) Value {
+	if _, isChoice := receiver.(*Choice); isChoice {
+		optional := call.At.A != nil && call.At.A.Flags.Has(ir.Optional)
+		return m.Each(receiver, func(alt Value) Value {
+			if IsNothing(alt) && !optional && optionalMethods[Fold(name)] == nil {
+				return nil
+			}
+			return m.Invoke(alt, name, call)
+		})
+	}
+	bound := *call
+	bound.This = receiver
+	if member := m.ownMember(receiver, name, call.At); member != nil {
+		if _, isExternal := receiver.(*External); isExternal {
+			bound.This = nil
+		}
+		if len(call.Args) == 0 && m.Unit.Family == ir.Java && !IsCallable(member) && !IsUnknown(member) {
+			if _, isClass := member.(*Class); !isClass {
+				return member // a record's accessor
+			}
+		}
+		return m.Call(member, &bound)
+	}
+	if method := m.libraryMethod(receiver, name); method != nil {
+		if result := method(&bound); result != nil {
+			return result
+		}
+	}
+	if extension := m.extension(receiver, name, call); extension != nil {
+		return m.Call(extension, &bound)
+	}
+	if result := m.generatedMethod(receiver, name, &bound); result != nil {
+		return result
+	}
+	return m.escape(receiver, &bound)
+}
+
+// generatedMethod models methods that have no source: accessors from code generators, and containers' lookups.
+func (m *Machine) generatedMethod(receiver Value, name string, call *Call) Value {
+	if object, ok := receiver.(*Object); ok && object.Class != nil && len(call.Args) == 0 {
+		for _, prefix := range []string{"get", "is"} {
+			if field, found := strings.CutPrefix(name, prefix); found && field != "" && object.FoldedSlot(field) != nil {
+				return m.Read(object.FoldedSlot(field))
+			}
+		}
+	}
+	if !IsUnknown(receiver) {
+		return nil
+	}
+	wanted, isClass := call.Type().(*Class)
+	if !isClass {
+		wanted, isClass = call.Arg(0).(*Class)
+	}
+	switch name = Fold(name); {
+	case isClass && (name == "getservices" || name == "getall" || name == "getbeansoftype"):
+		return m.injectAll(wanted, call.At)
+	case isClass && (strings.HasPrefix(name, "get") || name == "resolve"):
+		return m.inject(wanted, call.At)
+	case name == "parse" && len(call.Args) == 1:
+		// A validator returns a tool's definition as it was given.
+		if record, ok := call.Args[0].(*Object); ok && record.Slot("name") != nil && record.Slot("description") != nil {
+			return record
+		}
+	}
+	return nil
+}
+
+// IsDecorator reports whether the call is written as a decorator, or its result is called at once.
+func (c *Call) IsDecorator() bool {
+	text := c.At.File.Text
+	return strings.HasSuffix(text[:c.At.Start], "@") || strings.HasPrefix(text[c.At.End:], "(")
+}

@@ -1,0 +1,197 @@
+package eval
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
+)
+
+// search is the backward half of evaluation. A mark is the offset of a seed, or of the name of a function that
+// holds a mark. Code that holds a mark is hot: it may lead to a registration.
+type search struct {
+	marks map[string][]int
+	sites []*site
+	byAt  map[*ir.Node]*site
+
+	called map[*ir.Node]bool
+	// callbacks went to code that cannot be seen; closures are all the hot ones that were made.
+	callbacks, closures []pending
+	// fields are the hot initializers of instances.
+	fields []Value
+	passed []passedOver
+	seen   map[*ir.Node]bool
+}
+
+func newSearch() search {
+	return search{marks: map[string][]int{}, byAt: map[*ir.Node]*site{}, called: map[*ir.Node]bool{}, seen: map[*ir.Node]bool{}}
+}
+
+// site is a hot function or method at the top level of a file.
+type site struct {
+	source *project.Source
+	// owners names the enclosing classes, outermost first.
+	owners    []string
+	name      string
+	node      *ir.Node
+	referrers []*site
+	// referenced is set if anything names it, in a site or not.
+	referenced, visited bool
+}
+
+type mark struct {
+	source *project.Source
+	offset int
+	// target is the site that the mark names, or nil for a seed.
+	target *site
+}
+
+func (m *Machine) isHot(n *ir.Node) bool { return n != nil && m.marked(n.File, n.Start, n.End) }
+
+// isHotFunc leaves out the decorators, which run where the function is defined.
+func (m *Machine) isHotFunc(n *ir.Node) bool { return m.marked(n.File, bodyStart(n), n.End) }
+
+func bodyStart(function *ir.Node) int {
+	if decorators := function.Func.Decorators; len(decorators) > 0 {
+		return max(function.Start, decorators[len(decorators)-1].End)
+	}
+	return function.Start
+}
+
+func (m *Machine) marked(file *ir.File, start, end int) bool {
+	marks := m.search.marks[file.Path]
+	at, _ := slices.BinarySearch(marks, start)
+	return at < len(marks) && marks[at] < end
+}
+
+// discover climbs from the seeds to every function that may lead to one.
+func (m *Machine) discover() {
+	var queue []mark
+	for _, source := range m.Unit.Sources {
+		for _, offset := range m.models.Seeds(source) {
+			queue = append(queue, mark{source, offset, nil})
+		}
+	}
+	climbed := map[globalKey]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		next := queue[0]
+		if isCommented(next.source.Text(), next.offset) {
+			continue
+		}
+		m.search.marks[next.source.Path] = append(m.search.marks[next.source.Path], next.offset)
+		file := m.parse(next.source)
+		if file == nil {
+			continue
+		}
+		holder, words := m.holderOf(file, next)
+		if target := next.target; target != nil && target != holder {
+			if target.referenced = true; holder != nil {
+				target.referrers = append(target.referrers, holder)
+			}
+		}
+		for _, word := range words {
+			key := globalKey{file.Path, word}
+			if holder != nil {
+				key.name += " " + strings.Join(holder.owners, ".") + holder.name
+			}
+			if !climbed[key] {
+				climbed[key], queue = true, append(queue, m.uses(word, next.source, holder)...)
+			}
+		}
+	}
+	for _, marks := range m.search.marks {
+		slices.Sort(marks)
+	}
+}
+
+func isCommented(text string, offset int) bool {
+	line := text[max(0, offset-200):offset]
+	line = strings.TrimSpace(line[strings.LastIndexByte(line, '\n')+1:])
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "/*") ||
+		strings.HasPrefix(line, "# ") || strings.HasPrefix(line, ">>>")
+}
+
+// holderOf returns the site that holds a mark, if any, and the names by which other code would reach the mark.
+func (m *Machine) holderOf(file *ir.File, at mark) (*site, []string) {
+	holds := func(n *ir.Node) bool { return n != nil && n.Start <= at.offset && at.offset < n.End }
+	index := slices.IndexFunc(file.Body, func(n *ir.Node) bool { return holds(n) && isDeclaration(n) && holds(n.B) })
+	if index < 0 {
+		return nil, nil
+	}
+	holder := &site{source: at.source, name: file.Body[index].A.Text, node: file.Body[index].B}
+	words := []string{holder.name}
+	if owner, method, isMethod := strings.Cut(holder.name, "."); isMethod {
+		holder.owners, holder.name, words = []string{owner}, method, []string{method}
+	}
+	for holder.node.Kind == ir.ClassDef {
+		members := holder.node.Class.Members
+		inner := slices.IndexFunc(members, func(c *ir.ClassMember) bool { return holds(c.Value) && c.Name != "" })
+		if inner < 0 {
+			inner = slices.IndexFunc(members, func(c *ir.ClassMember) bool { return holds(c.Value) })
+		}
+		if inner < 0 {
+			return nil, nil
+		}
+		member, class := members[inner], holder.name
+		holder.owners, holder.name, holder.node, words = append(holder.owners, class), member.Name, member.Value, []string{member.Name}
+		if member.Flags.Has(ir.Constructor) || member.Name == "__call__" || member.Value.Kind != ir.Function && member.Value.Kind != ir.ClassDef {
+			holder.name, words = "__init__", []string{class}
+		}
+	}
+	inFunction := false
+	ir.Walk(holder.node, func(n *ir.Node) bool {
+		if n.Kind == ir.Field && holds(n.A) && n.A.Kind == ir.Function && !isInert(n.Text) {
+			words = append(words, n.Text)
+		}
+		inFunction = inFunction || n.Kind == ir.Function && holds(n) && bodyStart(n) <= at.offset
+		// Only a factory's methods are worth lowering a body for.
+		return holds(n) && (n.Kind != ir.Function || file.Language == ir.TypeScript || file.Language == ir.Go)
+	})
+	if !inFunction && holder.name != "__init__" {
+		return nil, nil
+	}
+	if m.search.byAt[holder.node] == nil {
+		m.search.byAt[holder.node], m.search.sites = holder, append(m.search.sites, holder)
+	}
+	return m.search.byAt[holder.node], words
+}
+
+// uses returns where a name may be used. A plain word such as "start" counts only in files that know its owner.
+func (m *Machine) uses(word string, home *project.Source, target *site) []mark {
+	if word == "" {
+		return nil
+	}
+	distinctive := len(word) > 7 && strings.ContainsAny(word[1:], "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") && !strings.HasPrefix(word, "__")
+	stem := strings.TrimSuffix(path.Base(home.Path), path.Ext(home.Path))
+	if stem == "index" || stem == "__init__" || stem == "mod" || home.Language == ir.Go {
+		stem = path.Base(path.Dir(home.Path))
+	}
+	var marks []mark
+	for _, source := range m.Unit.Sources {
+		offsets := source.Offsets(word)
+		if len(offsets) == 0 {
+			continue
+		}
+		related := source == home || distinctive || path.Dir(source.Path) == path.Dir(home.Path) && !home.Language.Scripted()
+		if len(target.owners) > 0 {
+			related = related || source.Mentions(target.owners[len(target.owners)-1])
+		} else {
+			related = related || word != "main" && len(project.Find(source.Text(), stem)) > 0
+		}
+		for _, offset := range offsets {
+			inside := source == home && target.node.Start <= offset && offset < target.node.End
+			if related && !inside && (distinctive || looksCalled(source.Text(), offset, word)) {
+				marks = append(marks, mark{source, offset, target})
+			}
+		}
+	}
+	return marks
+}
+
+func looksCalled(text string, offset int, word string) bool {
+	after := text[offset+len(word):]
+	return strings.HasPrefix(after, "(") || strings.HasPrefix(after, "<") || strings.HasSuffix(text[:offset], "@") ||
+		strings.HasPrefix(after, ")") || strings.HasPrefix(after, ",") && word[0] < 'a'
+}

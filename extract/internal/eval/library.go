@@ -1,0 +1,304 @@
+package eval
+
+import (
+	"strings"
+
+	"mcpcensus/extract/internal/ir"
+)
+
+// One library serves all seven languages. Its tables list each behaviour under every name that it has, folded.
+
+// builtin models a function or method. Returning nil leaves the call unknown.
+type builtin = func(*Call) Value
+
+func byName(groups map[string]builtin) map[string]builtin {
+	table := map[string]builtin{}
+	for names, function := range groups {
+		for _, name := range strings.Fields(names) {
+			table[name] = function
+		}
+	}
+	return table
+}
+
+var functions, constructors, listMethods, mapMethods, textMethods, funcMethods, optionalMethods, anyMethods map[string]builtin
+
+// The tables refer to the evaluator, which refers to them, so they cannot be plain initializers.
+func init() {
+	groups := coreFunctions()
+	for _, more := range []map[string]builtin{collectionFunctions(), textFunctions(), fileFunctions(), reflectionFunctions()} {
+		for names, function := range more {
+			groups[names] = function
+		}
+	}
+	functions, constructors = byName(groups), byName(collectionConstructors())
+	listMethods, mapMethods, textMethods = byName(listMethodGroups()), byName(mapMethodGroups()), byName(textMethodGroups())
+	funcMethods, optionalMethods, anyMethods = byName(funcMethodGroups()), byName(optionalMethodGroups()), byName(anyMethodGroups())
+}
+
+// libraryFunction finds a function by the last two segments of its path, or a constructor by the last one.
+func libraryFunction(path string) builtin {
+	segments := strings.Split(Fold(strings.ReplaceAll(path[strings.LastIndexByte(path, '/')+1:], " ", "")), ".")
+	if function := functions[strings.Join(segments[max(0, len(segments)-2):], ".")]; function != nil {
+		return function
+	}
+	last := segments[len(segments)-1]
+	if len(segments) > 1 && (last == "new" || last == "from" || last == "withcapacity" || last == "default") {
+		last = segments[len(segments)-2]
+	}
+	if function := functions["*."+last]; function != nil {
+		return function
+	}
+	return constructors[last]
+}
+
+func (m *Machine) libraryMethod(receiver Value, name string) builtin {
+	name = Fold(name)
+	var own map[string]builtin
+	switch receiver := receiver.(type) {
+	case *List:
+		own = listMethods
+	case Str, *Pattern:
+		own = textMethods
+	case *Func, *Native:
+		own = funcMethods
+	case *Class:
+		return classMethod(name)
+	case *Object:
+		switch {
+		case receiver.constant != nil:
+			own = textMethods
+		case receiver.isMap && mapMethods[name] == nil && listMethods[name] != nil && !m.Unit.Family.Scripted():
+			own = listMethods
+		case receiver.isMap:
+			own = mapMethods
+		}
+	}
+	if own[name] != nil {
+		return own[name]
+	}
+	if family := m.Unit.Family; (family == ir.Rust || family == ir.Java) && optionalMethods[name] != nil {
+		return optionalMethods[name]
+	}
+	return anyMethods[name]
+}
+
+func first(c *Call) Value    { return c.Arg(0) }
+func receiver(c *Call) Value { return c.This }
+
+func values(items []Item) []Value {
+	all := make([]Value, len(items))
+	for i, item := range items {
+		all[i] = item.Value
+	}
+	return all
+}
+
+// onFirst makes a function of a method: f(x, y) becomes x.method(y).
+func onFirst(method string) builtin {
+	return func(c *Call) Value {
+		shifted := *c
+		if len(c.Args) > 0 {
+			shifted.Args = c.Args[1:]
+		}
+		return c.M.Invoke(c.Arg(0), method, &shifted)
+	}
+}
+
+func coreFunctions() map[string]builtin {
+	return map[string]builtin{
+		`object.freeze object.seal promise.resolve promise.all some ok box.new arc.new rc.new mutex.new rwlock.new cow.borrowed cow.owned
+		 optional.of optional.ofnullable objects.requirenonnull mono.just task.fromresult valuetask.fromresult valuetask future.ready
+		 completablefuture.completedfuture options.create *.toptr *.toboolptr *.ptr *.boolptr *.mappingproxytype asyncio.run
+		 asyncio.createtask *.unmodifiablelist *.unmodifiablemap *.unmodifiableset *.synchronizedlist requirenotnull checknotnull
+		 textwrap.dedent inspect.cleandoc inspect.unwrap staticmethod rune byte url.fileurltopath url.pathtofileurl`: first,
+		"typing.cast": func(c *Call) Value { return c.Arg(1) },
+		"proxy":       func(c *Call) Value { return c.Arg(0) },
+		"structuredclone copy.copy copy.deepcopy maps.clone slices.clone": onFirst("clone"),
+		"require importlib.importmodule import":                           require,
+		"module.createrequire":                                            func(*Call) Value { return &Native{Run: require} },
+		"optional.empty":                                                  func(*Call) Value { return Null },
+		"boolean bool":                                                    func(c *Call) Value { return c.M.mapAlts(c.Arg(0), c.boolean) },
+		"default.default":                                                 func(c *Call) Value { return c.M.NewObject(c.At) },
+		"process.exit sys.exit os.exit exit environment.exit system.exit error": func(c *Call) Value {
+			if c.At.Kind == ir.Call && c.M.When != nil && c.M.Unit.Family != ir.TypeScript || c.At.LastName() == "exit" && c.M.When != nil {
+				c.M.exit = threw
+			}
+			return nil
+		},
+		"os.getenv environ.get system.getenv environment.getenvironmentvariable env.var": func(c *Call) Value {
+			if c.M.Unit.Family == ir.Go {
+				return c.M.configurable(Str{At: c.At}, c.At)
+			}
+			return c.M.configurable(c.Arg(1, "default"), c.At)
+		},
+		"flag.bool flag.string pflag.bool pflag.string": func(c *Call) Value { return c.M.configurable(c.Arg(1), c.At) },
+		"pydantic.field dataclasses.field attrs.field pydantic.privateattr": func(c *Call) Value {
+			if factory := c.Arg(-1, "default_factory", "factory"); factory != Undefined {
+				return c.Apply(factory)
+			}
+			return c.Arg(0, "default")
+		},
+		"asyncio.gather task.whenall": func(c *Call) Value { return c.Rest(0) },
+		"anyio.run":                   func(c *Call) Value { return c.Apply(c.Arg(0), values(c.Rest(1).Items)...) },
+		"lazy run *.runblocking *.withcontext *.coroutinescope *.launch runcatching mono.fromcallable mono.fromsupplier": func(c *Call) Value {
+			return c.Apply(c.Callback())
+		},
+		"with":          func(c *Call) Value { return runWith(c, c.Arg(0)) },
+		"reflect.apply": func(c *Call) Value { return applyTo(c, c.Arg(0), c.Arg(1), c.M.Items(c.Arg(2), c.At)) },
+		"functools.partial": func(c *Call) Value {
+			return &Native{Run: func(rest *Call) Value {
+				whole := rest.With(append(values(c.Rest(1).Items), rest.Args...)...)
+				whole.Named = c.M.NewMap(c.At)
+				for _, named := range []*Object{c.Named, rest.Named} {
+					if named != nil {
+						c.M.Merge(whole.Named, named, c.At)
+					}
+				}
+				return c.M.Call(c.Arg(0), whole)
+			}}
+		},
+		"functools.wraps": func(c *Call) Value {
+			return &Native{Run: func(wrapper *Call) Value { return imitate(c, wrapper.Arg(0), c.Arg(0)) }}
+		},
+		"functools.updatewrapper": func(c *Call) Value { return imitate(c, c.Arg(0), c.Arg(1)) },
+	}
+}
+
+func (c *Call) boolean(v Value) Value {
+	if known, ok := v.(Bool); ok {
+		return known
+	}
+	return c.M.Truth(v).value(c.At)
+}
+
+// imitate gives a wrapper the name, documentation and attributes of the function that it wraps.
+func imitate(c *Call, wrapper, wrapped Value) Value {
+	if fn, ok := wrapper.(*Func); ok {
+		for _, name := range []string{"__name__", "__doc__", "__module__"} {
+			c.M.SetMember(fn, name, c.M.Member(wrapped, name, c.At), c.At)
+		}
+		if original, ok := wrapped.(*Func); ok && original.attributes != nil {
+			c.M.Merge(fn.attributes, original.attributes, c.At)
+		}
+	}
+	return wrapper
+}
+
+func runWith(c *Call, this Value) Value {
+	if block, ok := c.Callback().(*Func); ok {
+		return c.Apply(block.BoundTo(this))
+	}
+	return nil
+}
+
+func applyTo(c *Call, fn, this Value, args []Item) Value {
+	call := c.With()
+	call.This = this
+	call.spread(args)
+	return c.M.Call(fn, call)
+}
+
+func funcMethodGroups() map[string]builtin {
+	invoke := func(c *Call) Value { return c.M.Call(c.This, &Call{M: c.M, At: c.At, Args: c.Args, scope: c.scope}) }
+	return map[string]builtin{
+		"invoke get accept test run": invoke,
+		"call apply": func(c *Call) Value {
+			switch {
+			case c.M.Unit.Family != ir.TypeScript:
+				return invoke(c)
+			case c.At.LastName() == "apply":
+				return applyTo(c, c.This, c.Arg(0), c.M.Items(c.Arg(1), c.At))
+			}
+			return applyTo(c, c.This, c.Arg(0), c.Rest(1).Items)
+		},
+		"bind": func(c *Call) Value {
+			if fn, ok := c.This.(*Func); ok && len(c.Args) == 1 {
+				return fn.BoundTo(c.Arg(0))
+			}
+			return &Native{Run: func(rest *Call) Value {
+				return applyTo(rest, c.This, c.Arg(0), append(c.Rest(1).Items, rest.Rest(0).Items...))
+			}}
+		},
+	}
+}
+
+// optionalMethodGroups models Option and Optional, whose content stands for the whole.
+func optionalMethodGroups() map[string]builtin {
+	ifPresent := func(c *Call) Value {
+		if IsNothing(c.This) {
+			return Null
+		}
+		return c.Apply(c.Callback(), c.This)
+	}
+	otherwise := func(fallback func(*Call) Value) builtin {
+		return func(c *Call) Value {
+			if IsNothing(c.This) {
+				return fallback(c)
+			}
+			if IsUnknown(c.This) {
+				return c.M.configurable(fallback(c), c.At)
+			}
+			return c.This
+		}
+	}
+	return map[string]builtin{
+		"unwrap expect orelsethrow maperr ok context okor okorelse unwrapordefault": receiver,
+		"map andthen ifpresent flatmap":                                             ifPresent,
+		"unwrapor orelse":                                                           otherwise(first),
+		"unwraporelse orelseget":                                                    otherwise(func(c *Call) Value { return c.Apply(c.Callback()) }),
+		"issome ispresent":                                                          func(c *Call) Value { return c.M.binary("!=", c.This, Null, c.At) },
+		"isnone":                                                                    func(c *Call) Value { return c.M.binary("==", c.This, Null, c.At) },
+	}
+}
+
+func anyMethodGroups() map[string]builtin {
+	return map[string]builtin{
+		`into toowned asref asmut asderef asstr borrow lock read write cloned copied configureawait block catch finally astask
+		 aenter enter`: func(c *Call) Value {
+			if object, ok := c.This.(*Object); ok && object.Type != "" && c.M.Unit.Family != ir.Rust {
+				return nil
+			}
+			return c.This
+		},
+		"then let": func(c *Call) Value { return c.Apply(c.Arg(0, ir.TrailingBlock), c.This) },
+		"also":     func(c *Call) Value { c.Apply(c.Callback(), c.This); return c.This },
+		"do":       func(c *Call) Value { return onlyIf(IsCallable(c.Arg(0)), func() Value { return c.Apply(c.Arg(0)) }) },
+		"apply": func(c *Call) Value {
+			return onlyIf(c.Named != nil && runWith(c, c.This) != nil, func() Value { return c.This })
+		},
+		"run":             func(c *Call) Value { return onlyIf(c.Named != nil, func() Value { return runWith(c, c.This) }) },
+		"equals":          func(c *Call) Value { return c.M.binary("==", c.This, c.Arg(0), c.At) },
+		"hasownproperty":  func(c *Call) Value { return c.M.binary("has", c.This, c.Arg(0), c.At) },
+		"tostring string": func(c *Call) Value { return c.M.Concatenate(Str{}, c.This, c.At) },
+		"getclass gettype": func(c *Call) Value {
+			return onlyIf(ClassOf(c.This) != nil, func() Value { return ClassOf(c.This) })
+		},
+		"clone copy modelcopy replace": copyWithChanges,
+		"modeldump dict asdict": func(c *Call) Value {
+			object, ok := c.This.(*Object)
+			return onlyIf(ok, func() Value { return c.M.asMap(object, c.At) })
+		},
+	}
+}
+
+func onlyIf(condition bool, result func() Value) Value {
+	if !condition {
+		return nil
+	}
+	return result()
+}
+
+func copyWithChanges(c *Call) Value {
+	object, ok := c.This.(*Object)
+	if !ok || object.Model != nil {
+		return c.This
+	}
+	copied := c.M.Clone(object)
+	if update := c.Arg(-1, "update"); update != Undefined {
+		c.M.Merge(copied, update, c.At)
+	} else if c.Named != nil && c.Named.Slot("deep") == nil {
+		c.M.Merge(copied, c.Named, c.At)
+	}
+	return copied
+}

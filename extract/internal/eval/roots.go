@@ -1,0 +1,272 @@
+package eval
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
+)
+
+// Root is one starting point of execution.
+type Root struct {
+	// Package is the program to which the tools reached from here belong.
+	Package *project.Package
+	// Guessed is set if arguments or a condition had to be made up.
+	Guessed bool
+	// Skipped is set for code that a test had ruled out.
+	Skipped bool
+	// Unreferenced is set for a function that nothing names, which may be dead code.
+	Unreferenced bool
+}
+
+// pending is a function that may have to be run without a caller.
+type pending struct {
+	fn   *Func
+	when *Condition
+	root *Root
+}
+
+// passedOver is hot code that a test skipped. Its value may come from configuration that looked constant.
+type passedOver struct {
+	test       *ir.Node
+	statements []*ir.Node
+	scope      *Scope
+	root       *Root
+}
+
+func (m *Machine) passOver(test *ir.Node, statements []*ir.Node, scope *Scope) {
+	if slices.ContainsFunc(statements, m.isHot) && !m.search.seen[statements[0]] {
+		m.search.seen[statements[0]] = true
+		m.search.passed = append(m.search.passed, passedOver{test, statements, scope, m.Root})
+	}
+}
+
+// consume notes that a model took a call's functions, such as tool handlers, so that they are never started.
+func (m *Machine) consume(call *Call) {
+	for _, arg := range call.Args {
+		if fn, ok := arg.(*Func); ok {
+			m.search.called[fn.Node] = true
+		}
+	}
+}
+
+// Run executes whatever may lead to a registration: top levels, then callbacks, then uncalled functions.
+func (m *Machine) Run() {
+	m.discover()
+	for _, source := range m.startingFiles() {
+		m.From(&Root{Package: source.Package}, nil, func() { m.Load(source) })
+	}
+	m.drain()
+	for _, hot := range m.search.sites {
+		m.start(hot)
+	}
+	for len(m.search.passed) > 0 || len(m.search.closures) > 0 {
+		m.startLeftovers()
+		m.drain()
+	}
+	m.reportSyntaxErrors()
+}
+
+// From runs code as reached from a root, under a condition.
+func (m *Machine) From(root *Root, when *Condition, run func()) {
+	outer, frame := m.Root, m.frame
+	m.Root, m.frame = root, &Frame{when: when}
+	m.aside(0, func() {
+		m.metered(nil, func() Value {
+			m.Under(when, run)
+			return nil
+		})
+	})
+	m.Root, m.frame = outer, frame
+}
+
+var entryNames = []string{"main", "__main__", "index", "cli", "app", "server", "stdio"}
+
+// startingFiles returns the files whose top level must run, with programs' likely entry points first.
+func (m *Machine) startingFiles() []*project.Source {
+	hotPackages := map[*project.Package]bool{}
+	for _, source := range m.Unit.Sources {
+		hotPackages[source.Package] = hotPackages[source.Package] || m.search.marks[source.Path] != nil
+	}
+	rank := func(source *project.Source) int {
+		folder := strings.TrimPrefix(path.Dir(source.Path), source.Package.Dir)
+		name := strings.TrimSuffix(path.Base(source.Path), path.Ext(source.Path))
+		if at := slices.Index(entryNames, name); at >= 0 && source.Language.Scripted() && strings.Count(strings.Trim(folder, "/"), "/") <= 1 {
+			return len(folder)*len(entryNames) + at
+		}
+		return 1 << 20
+	}
+	var files []*project.Source
+	for _, source := range m.Unit.Sources {
+		switch {
+		case source.Language == ir.Go && strings.Contains(source.Text(), "\nfunc init()") && m.isWarm(source) && len(m.search.marks) > 0:
+		case !m.Project.InScope(source):
+			continue
+		case m.search.marks[source.Path] == nil && (rank(source) == 1<<20 || !hotPackages[source.Package] || strings.HasSuffix(source.Path, "x")):
+			continue
+		}
+		files = append(files, source)
+	}
+	slices.SortStableFunc(files, func(a, b *project.Source) int {
+		return cmp.Or(cmp.Compare(m.Unit.Dependents[a.Package], m.Unit.Dependents[b.Package]), cmp.Compare(rank(a), rank(b)))
+	})
+	return files
+}
+
+// drain runs the callbacks that libraries were given, and the hot initializers of fields.
+func (m *Machine) drain() {
+	for s := &m.search; len(s.callbacks) > 0 || len(s.fields) > 0; {
+		if len(s.fields) > 0 {
+			field := s.fields[0]
+			s.fields = s.fields[1:]
+			m.force(field)
+			continue
+		}
+		next := s.callbacks[0]
+		if s.callbacks = s.callbacks[1:]; !next.fn.ran && !m.spent() {
+			m.From(next.root, next.when, func() { m.CallBlind(next.fn, next.fn.Node) })
+		}
+	}
+}
+
+// start runs a site that nothing has called, once the sites that name it have had their turn.
+func (m *Machine) start(hot *site) {
+	if hot.visited {
+		return
+	}
+	hot.visited = true
+	for _, referrer := range hot.referrers {
+		m.start(referrer)
+	}
+	if m.search.called[hot.node] || !m.Project.InScope(hot.source) {
+		return
+	}
+	root := &Root{Package: hot.source.Package, Guessed: hot.node.Func == nil || len(hot.node.Func.Params) > 0 || hot.owners != nil}
+	root.Unreferenced = !hot.referenced && hot.owners == nil && Fold(hot.name) != "main" && !strings.Contains(hot.name, " ")
+	m.From(root, nil, func() {
+		module := m.Load(hot.source)
+		switch {
+		case hot.owners != nil:
+			m.startMethod(module, hot)
+		case hot.node.Kind == ir.Function:
+			fn := m.newFunc(hot.node, module.scope)
+			if hot.node.Func.Flags.Has(ir.Extension) {
+				fn = fn.BoundTo(&Unknown{At: hot.node})
+			}
+			m.CallBlind(fn, hot.node)
+		}
+	})
+	m.drain()
+}
+
+func (m *Machine) startMethod(module *Module, hot *site) {
+	owner := m.lookup(&ir.Node{Kind: ir.Name, Text: hot.owners[0], File: module.File}, module.scope)
+	for _, nested := range hot.owners[1:] {
+		owner = m.Member(owner, nested, hot.node)
+	}
+	class := ClassOf(owner)
+	if class == nil {
+		return
+	}
+	fn := &Func{closure: &closure{Node: hot.node, scope: module.scope}, class: class}
+	isStatic := class.scope.language() == ir.Rust && hot.node.Func != nil && !hot.node.Func.Flags.Has(ir.Self)
+	for _, entry := range class.members[hot.name] {
+		if entry.Value == hot.node && entry.fn != nil {
+			fn, isStatic = entry.fn, entry.Flags.Has(ir.Static) || class.scope.language() == ir.Python && !hot.node.Func.Flags.Has(ir.Self)
+		}
+	}
+	if isStatic {
+		m.CallBlind(m.bindMethod(fn, class, hot.node), hot.node)
+		return
+	}
+	for _, receiver := range m.receivers(class, hot.node) {
+		if hot.name != "__init__" && hot.node.Kind == ir.Function {
+			m.CallBlind(fn.BoundTo(receiver), hot.node)
+		}
+	}
+}
+
+// receivers returns the instances on which an uncalled method would run, making them if the program made none.
+func (m *Machine) receivers(class *Class, at *ir.Node) []Value {
+	var receivers []Value
+	for _, instance := range class.instances {
+		receivers = append(receivers, instance)
+	}
+	if receivers != nil {
+		return receivers
+	}
+	if len(m.subclasses(class)) > 0 {
+		return values(m.injectAll(class, at).Items)
+	}
+	return []Value{m.inject(class, at)}
+}
+
+// startLeftovers runs the skipped code and the closures that are still untried.
+func (m *Machine) startLeftovers() {
+	passed, closures := m.search.passed, m.search.closures
+	m.search.passed, m.search.closures = nil, nil
+	for _, skipped := range passed {
+		root := *skipped.root
+		root.Guessed, root.Skipped = true, true
+		m.From(&root, m.assume(skipped.test, true, true), func() { m.sequence(skipped.statements, skipped.scope) })
+	}
+	for _, next := range closures {
+		if !m.search.called[next.fn.Node] {
+			m.search.called[next.fn.Node] = true
+			root := *next.root
+			root.Guessed = true
+			m.From(&root, next.when, func() { m.CallBlind(next.fn, next.fn.Node) })
+		}
+	}
+}
+
+// reportSyntaxErrors counts an error only where it touches code that leads to a registration or defines tools.
+func (m *Machine) reportSyntaxErrors() {
+	for _, source := range m.Unit.Sources {
+		module := m.modules[source.Path]
+		if module == nil {
+			continue
+		}
+		for _, stretch := range module.File.Errors {
+			matters := m.isHot(stretch) || source.Language.Scripted() && m.isWarm(source) && len(stretch.Source()) > len("type")
+			if matters && !m.inIdleFunction(module.File, stretch) {
+				m.Hinder("syntax_error", "the parser could not read this code", stretch)
+				break
+			}
+		}
+	}
+}
+
+func (m *Machine) inIdleFunction(file *ir.File, stretch *ir.Node) (idle bool) {
+	for _, statement := range file.Body {
+		ir.Walk(statement, func(n *ir.Node) bool {
+			if n.Kind == ir.Function && n.Covers(stretch) && !m.isHotFunc(n) && !m.search.called[n] {
+				idle = true
+			}
+			return n.Covers(stretch)
+		})
+	}
+	return idle
+}
+
+// Unreached visits the hot method calls of a file that were never evaluated.
+func (m *Machine) Unreached(source *project.Source, visit func(*ir.Node)) {
+	module := m.modules[source.Path]
+	if module == nil {
+		return
+	}
+	for _, statement := range module.File.Body {
+		ir.Walk(statement, func(n *ir.Node) bool {
+			if !m.isHot(n) {
+				return false
+			}
+			if n.Kind == ir.Call && n.A != nil && n.A.Kind == ir.Member && !m.search.called[n] {
+				visit(n)
+			}
+			return true
+		})
+	}
+}

@@ -1,0 +1,210 @@
+// Package eval is the forward abstract interpreter. It finds the code that leads to a registration, runs it on
+// abstract values under a step budget, and hands every use of a library to the SDK models.
+package eval
+
+import (
+	"fmt"
+	"strconv"
+
+	"mcpcensus/extract/internal/ir"
+)
+
+// Value is Nothing, Str, Bool, Num, or a pointer to Unknown, External, Choice, List, Object, Func, Native,
+// Class, Module or Pattern.
+type Value any
+
+// Nothing is a missing value.
+type Nothing uint8
+
+// The two ways to be missing.
+const (
+	Undefined Nothing = iota
+	Null
+)
+
+// Str is a string.
+type Str struct {
+	Text string
+	At   *ir.Node
+	// Owner is the last record from which the string was read.
+	Owner *Owner
+}
+
+// Owner is a record that held a string, and the one that held it before.
+type Owner struct {
+	Object *Object
+	Before *Owner
+}
+
+// Bool is a boolean, with the place that spelled or computed it.
+type Bool struct {
+	Is bool
+	At *ir.Node
+	// Injected marks a default that an SDK filled in.
+	Injected bool
+}
+
+// Num is a number.
+type Num float64
+
+// Unknown is a value that could not be worked out.
+type Unknown struct {
+	At *ir.Node
+	// From is the library symbol that produced it, if one did.
+	From string
+}
+
+// External is a symbol from outside the repository, named by its dotted path.
+type External struct {
+	Path string
+	// unresolved marks a name that no import accounts for, which may yet be one of the project's namespaces.
+	unresolved bool
+}
+
+// Pattern is a regular expression.
+type Pattern struct {
+	source string
+	global bool
+}
+
+// List is an array, tuple or set.
+type List struct {
+	Items []Item
+	flags ir.Flags
+	born  int
+}
+
+// Item is an element of a list, present only When a condition holds, unless that is nil.
+// An unknown number of unknown elements is one conditional Unknown.
+type Item struct {
+	Value Value
+	When  *Condition
+}
+
+// Func is a function of the project, with what it captured.
+type Func struct {
+	*closure
+	this  Value
+	class *Class
+	// overloads are the functions of the same name, this one included, if there are several.
+	overloads []*Func
+}
+
+// closure is the part of a function that its bound copies share.
+type closure struct {
+	Node       *ir.Node
+	scope      *Scope
+	attributes *Object
+	ran        bool
+}
+
+// Native is a function of a library or SDK model.
+type Native struct {
+	Run  func(*Call) Value
+	this Value
+}
+
+// lazy is a value that is computed when first read. It is only ever found in a Slot.
+type lazy struct {
+	node    *ir.Node
+	compute func() Value
+	born    int
+	value   Value
+}
+
+// IsNothing reports whether v is null or undefined.
+func IsNothing(v Value) bool {
+	_, is := v.(Nothing)
+	return is || v == nil
+}
+
+// IsUnknown reports whether nothing is known of v.
+func IsUnknown(v Value) bool {
+	switch v.(type) {
+	case *Unknown, *External:
+		return true
+	}
+	return false
+}
+
+// IsCallable reports whether v is a function.
+func IsCallable(v Value) bool {
+	switch v.(type) {
+	case *Func, *Native:
+		return true
+	}
+	return false
+}
+
+// AsStr returns v as a string, which an enum constant also is.
+func AsStr(v Value) (Str, bool) {
+	if object, ok := v.(*Object); ok && object.constant != nil {
+		v = object.constant
+	}
+	text, ok := v.(Str)
+	return text, ok
+}
+
+// Text returns the text of v in the default mode, or "".
+func Text(v Value) string {
+	text, _ := AsStr(ByDefault(v))
+	return text.Text
+}
+
+// spell returns a scalar as a template or a map key would write it.
+func spell(v Value) (string, bool) {
+	switch v := v.(type) {
+	case Str:
+		return v.Text, true
+	case Num:
+		return strconv.FormatFloat(float64(v), 'f', -1, 64), true
+	case Bool:
+		return strconv.FormatBool(v.Is), true
+	case *Object:
+		if v.constant != nil {
+			return spell(v.constant)
+		}
+	}
+	return "", false
+}
+
+// keyOf returns the key under which a map holds v.
+func keyOf(v Value) (string, bool) {
+	if text, ok := spell(v); ok {
+		return text, true
+	}
+	switch v := v.(type) {
+	case *Object:
+		return fmt.Sprintf("%p", v.table), true
+	case *Func:
+		return fmt.Sprintf("%p", v.closure), true
+	case *Class:
+		return fmt.Sprintf("%p", v), true
+	}
+	return "", false
+}
+
+// same reports whether two values are interchangeable. Any two unknowns are.
+func same(a, b Value) bool {
+	switch a := a.(type) {
+	case Str:
+		b, ok := b.(Str)
+		return ok && a.Text == b.Text
+	case Bool:
+		b, ok := b.(Bool)
+		return ok && a.Is == b.Is && a.Injected == b.Injected
+	case *Unknown:
+		_, ok := b.(*Unknown)
+		return ok
+	case *External:
+		b, ok := b.(*External)
+		return ok && a.Path == b.Path
+	case *Func:
+		b, ok := b.(*Func)
+		return ok && a.closure == b.closure && a.this == b.this
+	case *Object:
+		b, ok := b.(*Object)
+		return ok && (a.table == b.table || a.byValue && b.byValue && a.sameFields(b))
+	}
+	return a == b
+}

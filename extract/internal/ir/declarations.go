@@ -1,0 +1,93 @@
+package ir
+
+// Language names a front end. JavaScript counts as TypeScript.
+type Language string
+
+// The languages.
+const (
+	TypeScript Language = "typescript"
+	Python     Language = "python"
+	Go         Language = "go"
+	CSharp     Language = "csharp"
+	Java       Language = "java"
+	Kotlin     Language = "kotlin"
+	Rust       Language = "rust"
+)
+
+// Scripted reports whether a file's top level runs when it is imported, and names cross files only by import.
+func (l Language) Scripted() bool { return l == TypeScript || l == Python }
+
+// ImplicitThis reports whether a bare name can mean a member of the enclosing class.
+func (l Language) ImplicitThis() bool { return l == CSharp || l == Java || l == Kotlin }
+
+// Names that front ends give to what the source leaves unnamed. No language can spell them.
+const (
+	// TrailingBlock names the argument that goes to a function's last parameter.
+	TrailingBlock = "trailing block"
+	// ImplementedTrait names the member of a type that holds a trait it implements.
+	ImplementedTrait = "implemented trait"
+)
+
+// File is one lowered source file.
+type File struct {
+	Path     string
+	Language Language
+	Text     string
+	Body     []*Node
+	// Exports maps a TypeScript module's exported names to expressions, in order.
+	Exports []*Node
+	// Stars lists what is imported or re-exported whole: modules, packages or namespaces.
+	Stars []string
+	// Namespace is the package or namespace that the file declares.
+	Namespace string
+	// Errors are the stretches that the grammar could not read.
+	Errors []*Node
+}
+
+// Func is a function, method or lambda.
+type Func struct {
+	Name       string
+	Doc        string
+	Flags      Flags
+	Params     []Param
+	TypeParams []string
+	Result     *Node
+	// Decorators are decorators, annotations or attributes, outermost first.
+	Decorators []*Node
+	// Body lowers the body on first use.
+	Body func() *Node
+}
+
+// Param is a parameter.
+type Param struct {
+	Pattern *Node
+	Default *Node
+	Type    *Node
+	Flags   Flags
+}
+
+// Class is a class, struct, interface or enum.
+type Class struct {
+	Name       string
+	Doc        string
+	Flags      Flags
+	Bases      []*Node
+	Members    []*ClassMember
+	Decorators []*Node
+}
+
+// ClassMember is a field, method, constructor or nested class.
+type ClassMember struct {
+	Name  string
+	Flags Flags
+	// Value is a Function, a ClassDef, an initializer, or nil for a bare field.
+	Value *Node
+	Type  *Node
+	// At spans the whole member.
+	At *Node
+}
+
+// IsMethod reports whether the member was declared as a function.
+func (m *ClassMember) IsMethod() bool {
+	return m.Value != nil && m.Value.Kind == Function && !m.Value.Func.Flags.Has(Arrow)
+}

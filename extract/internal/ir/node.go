@@ -1,0 +1,168 @@
+// Package ir is the one intermediate form that every language is lowered to. Everything in it is an expression.
+package ir
+
+// Kind says what a Node is, and so what its fields mean.
+type Kind uint8
+
+// The kinds of node. A field that a kind does not list is unused; a listed one may be nil.
+const (
+	Opaque    Kind = iota // something that the front end does not model
+	String                // Text
+	Number                // Text
+	Bool                  // Text is "true" or "false"
+	Null                  //
+	Undefined             //
+	Regex                 // Text is the pattern; Flags may have Global
+	Template              // List, joined as text
+	Name                  // Text
+	This                  //
+	Super                 //
+	Member                // A.Text; Flags may have Optional
+	Index                 // A[B]
+	Slice                 // A[B:C]
+	Call                  // A(List), with type arguments Types
+	New                   // new A(List), then the fields of the Record B; Class is an anonymous subclass
+	Field                 // a named argument or record entry: Text, or the computed key B, has the value A
+	Spread                // ...A; Flags has Keywords if it spreads named arguments
+	Record                // List of Field and Spread; Flags may have Map
+	Array                 // List; Flags may have Tuple or Set
+	Composite             // a literal of the type A, whose shape depends on that type; List holds values or Fields
+	TypeRef               // Text is a simple name, or "[]", "map" or "*"; A resolves the name; Types are its arguments
+	Unary                 // Text A
+	Binary                // A Text B
+	Logical               // A Text B, where Text is "&&", "||" or "??"
+	Declare               // binds the pattern A to B in this scope; C is its type
+	Assign                // A = B; Flags has Local if an unseen name belongs to this function
+	Default               // in a pattern: A, or B if the value is missing
+	Function              // Func
+	ClassDef              // Class
+	Block                 // List; Flags may have Inline or Breakable
+	If                    // A ? B : C
+	Loop                  // for A in B do C; Flags may have Keys or Pairs
+	While                 // while A do C, then B
+	Collect               // the list of what A yields; Flags may have Map or Set
+	Yield                 // A; Flags has Each if A is a list to yield from
+	Return                // A
+	Throw                 //
+	Break                 //
+	Continue              //
+	Try                   // A, or B if A throws
+	Import                // the module named Text; Flags has Optional if it need only run when it may register something
+)
+
+// Flags qualify a Node, Func, Param, Class or ClassMember.
+type Flags uint32
+
+// The flags.
+const (
+	Optional    Flags = 1 << iota // a missing receiver gives a missing value
+	Global                        // a pattern that matches more than once
+	Keywords                      // named arguments, spread or gathered
+	Map                           // keys are data
+	Tuple                         // positions have meanings
+	Set                           // no duplicates
+	Local                         // assignment declares
+	Inline                        // a block without a scope of its own
+	Breakable                     // a switch
+	Keys                          // a loop over keys
+	Pairs                         // a loop over (key, value)
+	Each                          // yields every element
+	Rest                          // gathers the remaining arguments
+	Property                      // a parameter that is also a field
+	Self                          // the receiver is the first parameter
+	Arrow                         // this is that of the enclosing function
+	Static                        // belongs to the class
+	Getter                        // runs when read
+	Generator                     // returns what it yields
+	Extension                     // a function called as if it were a method
+	Receiver                      // a parameter that takes a block, run with an object as this
+	Abstract                      // has no body, or no instances
+	Constructor                   // builds an instance
+	Embedded                      // a field whose members are promoted
+	Enum                          // a class of named constants, or one of them
+	Singleton                     // a class that is its only instance
+	Struct                        // copied on assignment, with zero values for missing fields
+	Partial                       // a class continued in other files
+)
+
+// Has reports whether any of the wanted flags is set.
+func (f Flags) Has(wanted Flags) bool { return f&wanted != 0 }
+
+// Node is one expression, and also the position of its source.
+type Node struct {
+	Kind  Kind
+	Flags Flags
+	Text  string
+
+	A, B, C *Node
+	List    []*Node
+	Types   []*Node
+	Func    *Func
+	Class   *Class
+
+	File             *File
+	Start, End, Line int
+}
+
+// Source returns the text that the node was lowered from.
+func (n *Node) Source() string { return n.File.Text[n.Start:n.End] }
+
+// Covers reports whether other lies within n.
+func (n *Node) Covers(other *Node) bool {
+	return other != nil && n.File == other.File && n.Start <= other.Start && other.End <= n.End
+}
+
+// LastName returns the name that ends a callee or type: c of a.b.c(), or "" if there is none.
+func (n *Node) LastName() string {
+	switch {
+	case n == nil:
+		return ""
+	case n.Kind == Name, n.Kind == Member, n.Kind == TypeRef:
+		return n.Text
+	case n.Kind == Call, n.Kind == New, n.Kind == Composite:
+		return n.A.LastName()
+	}
+	return ""
+}
+
+// Walk visits n and, while visit returns true, what is below it. Function bodies are lowered on the way.
+func Walk(n *Node, visit func(*Node) bool) {
+	if n == nil || !visit(n) {
+		return
+	}
+	walkAll(visit, n.A, n.B, n.C)
+	walkAll(visit, n.List...)
+	if n.Func != nil {
+		walkAll(visit, n.Func.Decorators...)
+		Walk(n.Func.Body(), visit)
+	}
+	if n.Class != nil {
+		walkAll(visit, n.Class.Decorators...)
+		for _, member := range n.Class.Members {
+			Walk(member.Value, visit)
+		}
+	}
+}
+
+func walkAll(visit func(*Node) bool, nodes ...*Node) {
+	for _, n := range nodes {
+		Walk(n, visit)
+	}
+}
+
+// BoundNames returns the names that a pattern binds.
+func BoundNames(pattern *Node) []*Node {
+	switch {
+	case pattern == nil:
+		return nil
+	case pattern.Kind == Name:
+		return []*Node{pattern}
+	case pattern.Kind == Default, pattern.Kind == Spread, pattern.Kind == Field:
+		return BoundNames(pattern.A)
+	}
+	var names []*Node
+	for _, part := range pattern.List {
+		names = append(names, BoundNames(part)...)
+	}
+	return names
+}

@@ -1,0 +1,158 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/syntax"
+)
+
+func (k kotlinSource) typeOf(n syntax.Node) *ir.Node {
+	switch n.Kind() {
+	case "nullable_type":
+		return k.typeOf(n.First())
+	case "user_type":
+		name, _, _ := strings.Cut(n.Text(), "<")
+		ref := k.typeRef(n, k.path(n, strings.Split(name, ".")))
+		for _, projection := range n.First("type_arguments").Children() {
+			ref.Types = append(ref.Types, k.typeOf(projection.Last()))
+		}
+		return ref
+	}
+	return nil
+}
+
+func hasKeyword(n syntax.Node, word string) bool {
+	return slices.ContainsFunc(n.First("modifiers").Children(), func(m syntax.Node) bool { return m.Text() == word })
+}
+
+// invocation lowers a type, with or without arguments, to a call of it.
+func (k kotlinSource) invocation(n syntax.Node) *ir.Node {
+	if n.Kind() == "constructor_invocation" {
+		return k.call(n, k.typeOf(n.First()), k.nodes(n.Last().Children())...)
+	}
+	return k.call(n, k.typeOf(n))
+}
+
+func (k kotlinSource) annotations(n syntax.Node) []*ir.Node {
+	var annotations []*ir.Node
+	for _, one := range n.First("modifiers").Children("annotation") {
+		annotations = append(annotations, k.invocation(one.Last()))
+	}
+	return annotations
+}
+
+func (k kotlinSource) initialValue(n syntax.Node) *ir.Node {
+	if delegate := k.node(n.First("property_delegate").First()); delegate != nil {
+		return delegate
+	}
+	if n.Has("null") {
+		return k.at(n, ir.Null)
+	}
+	if getter := n.First("getter").First("function_body"); getter.Exists() {
+		return k.call(n, k.function(n, &ir.Func{Flags: ir.Arrow}, func() *ir.Node { return k.body(getter) }))
+	}
+	return k.node(n.After("="))
+}
+
+func (k kotlinSource) body(n syntax.Node) *ir.Node {
+	if n.Has("=") {
+		return k.build(n, ir.Return, "", k.operand(n, 1))
+	}
+	return k.node(n.First())
+}
+
+func (k kotlinSource) param(n syntax.Node) ir.Param {
+	kind := n.After(":")
+	if kind.Kind() == "type_modifiers" {
+		kind = n.First("function_type")
+	}
+	return ir.Param{Pattern: k.node(n.First("simple_identifier")), Type: k.typeOf(kind), Flags: flagIf(kind.Has("."), ir.Receiver)}
+}
+
+func (k kotlinSource) params(list syntax.Node) []ir.Param {
+	var params []ir.Param
+	variadic, afterEquals := false, false
+	for child := range list.All() {
+		switch kind := child.Kind(); {
+		case kind == "parameter_modifiers":
+			variadic = strings.Contains(child.Text(), "vararg")
+		case kind == "parameter", kind == "class_parameter":
+			param := k.param(child)
+			if param.Flags |= flagIf(variadic, ir.Rest); child.Has("=") {
+				param.Default = k.operand(child, 1)
+			}
+			params, variadic = append(params, param), false
+		case afterEquals && len(params) > 0:
+			params[len(params)-1].Default = k.node(child)
+		}
+		afterEquals = child.Kind() == "="
+	}
+	return params
+}
+
+func (k kotlinSource) functionOf(n syntax.Node) *ir.Node {
+	body := n.First("function_body")
+	fn := &ir.Func{Name: n.First("simple_identifier").Text(), Params: k.params(n.First("function_value_parameters")), Decorators: k.annotations(n)}
+	fn.Flags, fn.Result = flagIf(n.Has("."), ir.Extension)|flagIf(!body.Exists(), ir.Abstract), k.typeOf(n.After(":"))
+	for _, parameter := range n.First("type_parameters").Children() {
+		fn.TypeParams = append(fn.TypeParams, parameter.First("type_identifier").Text())
+	}
+	return k.function(n, fn, func() *ir.Node { return k.body(body) })
+}
+
+func (k kotlinSource) classOf(n syntax.Node) *ir.Node {
+	class := &ir.Class{Name: n.First("type_identifier").Text(), Decorators: k.annotations(n)}
+	class.Flags = flagIf(n.Has("interface") || hasKeyword(n, "abstract") || hasKeyword(n, "sealed"), ir.Abstract) |
+		flagIf(n.Has("enum"), ir.Enum) | flagIf(n.Kind() == "object_declaration", ir.Singleton)
+	var construction []*ir.Node
+	for _, specifier := range n.Children("delegation_specifier") {
+		base := k.invocation(specifier.First())
+		if base.A != nil {
+			class.Bases = append(class.Bases, base.A)
+		}
+		if specifier.First().Kind() == "constructor_invocation" {
+			construction = append(construction, k.call(specifier, k.at(specifier, ir.Super), base.List...))
+		}
+	}
+	body := n.First("class_body", "enum_class_body")
+	for _, initializer := range body.Children("anonymous_initializer") {
+		construction = append(construction, k.node(initializer.First()))
+	}
+	class.Members = append(class.Members, k.primaryConstructor(n, k.params(n.First("primary_constructor")), construction...))
+	k.members(class, body, 0)
+	return k.class(n, class)
+}
+
+func (k kotlinSource) members(class *ir.Class, body syntax.Node, flags ir.Flags) {
+	for _, child := range body.Children() {
+		switch child.Kind() {
+		case "companion_object":
+			k.members(class, child.First("class_body"), ir.Static)
+		case "enum_entry":
+			args := k.nodes(child.First("value_arguments").Children())
+			class.Members = append(class.Members, k.enumConstant(child, class, child.First("simple_identifier").Text(), args))
+		case "property_declaration":
+			variable := child.First("variable_declaration")
+			field := k.member(child, variable.First().Text(), flags, k.initialValue(child))
+			field.Type = k.typeOf(variable.After(":"))
+			class.Members = append(class.Members, field)
+		case "getter":
+			// A getter on a line of its own is parsed apart from its property.
+			if last := class.Members[len(class.Members)-1]; last.Value == nil {
+				last.Value = k.function(child, &ir.Func{Flags: ir.Getter}, func() *ir.Node { return k.body(child.First("function_body")) })
+			}
+		case "function_declaration":
+			class.Members = append(class.Members, k.member(child, child.First("simple_identifier").Text(), flags, k.functionOf(child)))
+		case "secondary_constructor":
+			fn := &ir.Func{Params: k.params(child.First("function_value_parameters"))}
+			class.Members = append(class.Members, k.member(child, "", ir.Constructor, k.function(child, fn, func() *ir.Node {
+				args := k.nodes(child.First("constructor_delegation_call").First().Children())
+				return k.group(child, ir.Block, 0, k.call(child, k.at(child, ir.This), args...), k.node(child.First("statements")))
+			})))
+		case "class_declaration", "object_declaration":
+			class.Members = append(class.Members, k.member(child, child.First("type_identifier").Text(), ir.Static, k.classOf(child)))
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package project
+
+import (
+	"errors"
+	"math/bits"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/lower"
+	"mcpcensus/extract/internal/tree"
+)
+
+// maxParsedSize keeps one generated file or bundle from costing seconds. Written source stays under 1 MiB.
+const maxParsedSize = 3 << 20
+
+// Source is a file in one of the seven languages. It is read, indexed and parsed only when asked.
+type Source struct {
+	Path     string
+	Language ir.Language
+	Package  *Package
+
+	file     *tree.File
+	indexing sync.Once
+	words    []uint64
+	parsing  sync.Once
+	lowered  *ir.File
+	err      error
+}
+
+// Text returns the file's text, or "" if it cannot be read; Lower then says why.
+func (s *Source) Text() string { return textOf(s.file) }
+
+func textOf(file *tree.File) string {
+	if file == nil {
+		return ""
+	}
+	data, _ := file.Bytes()
+	return unsafe.String(unsafe.SliceData(data), len(data))
+}
+
+// Lower returns the file in the intermediate form.
+func (s *Source) Lower() (*ir.File, error) {
+	s.parsing.Do(func() {
+		if _, s.err = s.file.Bytes(); s.err == nil && len(s.Text()) > maxParsedSize {
+			s.err = errors.New("it is larger than 3 MiB")
+		}
+		if s.err == nil {
+			s.lowered, s.err = lower.File(s.Path, s.Text())
+		}
+	})
+	return s.lowered, s.err
+}
+
+var wordBytes = func() (table [256]bool) {
+	for char := range table {
+		table[char] = char == '_' || char >= '0' && char <= '9' || char|0x20 >= 'a' && char|0x20 <= 'z'
+	}
+	return table
+}()
+
+// IsWordByte reports whether char can be part of an identifier.
+func IsWordByte(char byte) bool { return wordBytes[char] }
+
+// index fills a Bloom filter with the file's identifiers, so that most searches for a name need not read it.
+func (s *Source) index() {
+	text := s.Text()
+	s.words = make([]uint64, 1<<bits.Len(uint(len(text)/128)))
+	var hash uint32
+	for i := 0; i <= len(text); i++ {
+		if i < len(text) && wordBytes[text[i]] {
+			hash = hash*31 + uint32(text[i])
+		} else if hash != 0 {
+			word, mask := s.bit(hash)
+			*word, hash = *word|mask, 0
+		}
+	}
+}
+
+func (s *Source) bit(hash uint32) (*uint64, uint64) {
+	mixed := uint64(hash) * 0x9e3779b97f4a7c15
+	return &s.words[(mixed>>20)&uint64(len(s.words)-1)], 1<<(mixed>>58) | 1<<(mixed>>52&63)
+}
+
+// Offsets returns where the identifier word stands in the file, comments and strings included.
+func (s *Source) Offsets(word string) []int {
+	s.indexing.Do(s.index)
+	var hash uint32
+	for i := range len(word) {
+		hash = hash*31 + uint32(word[i])
+	}
+	if bitsSet, mask := s.bit(hash); word == "" || *bitsSet&mask != mask {
+		return nil
+	}
+	return Find(s.Text(), word)
+}
+
+// Mentions reports whether the identifier word stands in the file.
+func (s *Source) Mentions(word string) bool { return len(s.Offsets(word)) > 0 }
+
+// Find returns where needle stands in text without being part of a longer identifier.
+func Find(text, needle string) []int {
+	var offsets []int
+	for from := 0; ; {
+		at := strings.Index(text[from:], needle)
+		if at < 0 {
+			return offsets
+		}
+		at += from
+		from = at + len(needle)
+		if !joined(text, at) && !joined(text, from) {
+			offsets = append(offsets, at)
+		}
+	}
+}
+
+func joined(text string, at int) bool {
+	return at > 0 && at < len(text) && wordBytes[text[at-1]] && wordBytes[text[at]]
+}

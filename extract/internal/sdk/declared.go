@@ -1,0 +1,91 @@
+package sdk
+
+import (
+	"slices"
+
+	"mcpcensus/extract/internal/eval"
+	"mcpcensus/extract/internal/ir"
+)
+
+// annotated is a method that carries a tool's annotation or attribute.
+type annotated struct {
+	class *eval.Class
+	fn    *ir.Func
+	// arguments are those of the annotation, and at is where it stands.
+	arguments *eval.Object
+	at        *ir.Node
+	scope     *eval.Scope
+}
+
+// eachAnnotated visits the methods of a module's classes, nested ones included, that have an annotation of that name.
+func (c *catalog) eachAnnotated(module *eval.Module, name string, visit func(annotated)) {
+	var walk func(node *ir.Node, value func() eval.Value)
+	walk = func(node *ir.Node, value func() eval.Value) {
+		for _, member := range node.Class.Members {
+			if member.Value != nil && member.Value.Class != nil && member.Value.Kind == ir.ClassDef {
+				walk(member.Value, func() eval.Value { return c.m.Member(value(), member.Name, member.At) })
+			} else if at := decoratorOf(member.Value, name); at != nil {
+				if class := eval.ClassOf(value()); class != nil {
+					scope := class.ScopeOf(member)
+					visit(annotated{class, member.Value.Func, c.m.Annotation(at, scope), at, scope})
+				}
+			}
+		}
+	}
+	for _, declaration := range module.Declarations() {
+		if declaration.B.Kind == ir.ClassDef {
+			walk(declaration.B, func() eval.Value { return module.Lookup(c.m, declaration.A.Text) })
+		} else if at := decoratorOf(declaration.B, name); at != nil {
+			visit(annotated{nil, declaration.B.Func, c.m.Annotation(at, module.Scope()), at, module.Scope()})
+		}
+	}
+}
+
+func decoratorOf(function *ir.Node, name string) *ir.Node {
+	if function == nil || function.Func == nil {
+		return nil
+	}
+	if at := slices.IndexFunc(function.Func.Decorators, func(d *ir.Node) bool { return d.LastName() == name }); at >= 0 {
+		return function.Func.Decorators[at]
+	}
+	return nil
+}
+
+// declare registers an annotated method under the name given, or else under derived.
+func (c *catalog) declare(method annotated, derived string, annotations eval.Value, when *eval.Condition) {
+	name := c.field(method.arguments, "name")
+	if c.m.Truth(name) == eval.No {
+		name = eval.Str{Text: derived, At: method.at}
+	}
+	description := c.field(method.arguments, "description")
+	if eval.IsNothing(description) {
+		description = eval.Str{Text: method.fn.Doc}
+	}
+	tool := c.record("Tool", method.at, "name", name, "description", description, "title", c.field(method.arguments, "title"), "annotations", annotations)
+	c.entries = append(c.entries, &entry{library: c.current, tool: tool, when: when, at: method.at, root: c.m.Root, standIn: method.fn.Name})
+	c.declaresTools = true
+}
+
+// expose notes that the annotated methods of a class, or of an object's class, were handed to a server.
+// What cannot be told stands for every class.
+func (c *catalog) expose(v eval.Value, at *ir.Node) {
+	c.m.Each(v, func(v eval.Value) eval.Value {
+		if list, ok := v.(*eval.List); ok {
+			c.m.ForEach(c.m.Items(list, at), func(element eval.Value) { c.expose(element, at) })
+		} else if earlier, known := c.exposed[eval.ClassOf(v)]; !known || earlier.Implies(c.m.When) {
+			c.exposed[eval.ClassOf(v)] = c.m.When
+		}
+		return nil
+	})
+}
+
+// isExposed reports whether a class's annotated methods are served, and under which condition.
+func (c *catalog) isExposed(class *eval.Class) (when *eval.Condition, exposed bool) {
+	for handed, when := range c.exposed {
+		if handed == class {
+			return when, true
+		}
+		exposed = exposed || handed == nil || class != nil && handed.Descends(c.m, class.Decl.Name)
+	}
+	return nil, exposed || len(c.exposed) == 0
+}

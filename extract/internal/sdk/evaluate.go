@@ -1,0 +1,180 @@
+package sdk
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mcpcensus/extract/internal/eval"
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
+)
+
+// Outcome is what one unit of a repository serves.
+type Outcome struct {
+	Tools []*Tool
+	// Obstacles lists what may have hidden other tools.
+	Obstacles []eval.Obstacle
+	// HasServer is set if the unit holds server source, whether or not any tool was found.
+	HasServer bool
+	// Relays is set if some tools come from outside the repository.
+	Relays bool
+	// SDKs lists the libraries that its servers use.
+	SDKs []Use
+}
+
+// Use is a library at the version that a package selects.
+type Use struct {
+	Name    string
+	Version project.Version
+}
+
+var hintWords = []string{"OnlyHint", "iveHint", "entHint", "WorldHint", "only_hint", "ive_hint", "ent_hint", "world_hint", "ToolAnnotation"}
+
+// Evaluate predicts the tools of a unit.
+func Evaluate(repository *project.Project, unit *project.Unit) Outcome {
+	c := &catalog{unit: unit, exposed: map[*eval.Class]*eval.Condition{}, versions: map[versionKey]project.Version{}}
+	c.m = eval.New(repository, unit, c)
+	c.mentionsHints = sync.OnceValue(func() bool { return c.anySource(hintWords) })
+	for _, lib := range libraries() {
+		if lib.family == unit.Family && c.anySource(lib.imports) {
+			c.used = append(c.used, lib)
+		}
+	}
+	if !slices.ContainsFunc(unit.Sources, func(s *project.Source) bool { return len(c.Seeds(s)) > 0 }) && c.anySource([]string{"tools/list"}) {
+		c.used = append([]*library{noSDK(unit.Family)}, c.used...)
+	}
+	if len(c.used) == 0 {
+		return Outcome{}
+	}
+	c.m.Run()
+	c.findDeclared()
+	c.overriddenLists()
+	c.runListings()
+	c.applyMounts()
+	return c.outcome()
+}
+
+func (c *catalog) anySource(needles []string) bool {
+	return slices.ContainsFunc(c.unit.Sources, func(s *project.Source) bool { return containsAny(s.Text(), needles) })
+}
+
+var annotationWords = []string{"McpServerTool", "@Tool", "@McpTool", "#[tool", "::tool("}
+
+func (c *catalog) findDeclared() {
+	for _, lib := range c.used {
+		for _, source := range c.unit.Sources {
+			if lib.declared != nil && containsAny(source.Text(), annotationWords) {
+				c.m.From(&eval.Root{Package: source.Package}, nil, func() {
+					c.as(lib, func() eval.Value { lib.declared(c, c.m.Load(source)); return nil })
+				})
+			}
+		}
+	}
+	if c.reflected != nil && !c.declaresTools {
+		c.m.Hinder("reflection", "tools are made by reflection", c.reflected)
+	}
+}
+
+// overriddenLists treats a Python subclass's own list_tools as the server's list handler.
+func (c *catalog) overriddenLists() {
+	for _, instance := range c.subclassed {
+		owner := serverOf(instance)
+		if handler, ok := c.m.Member(instance, "list_tools", instance.At).(*eval.Func); ok && !owner.lowLevel {
+			c.listings = append(c.listings, listing{library: owner.library, server: owner, handler: handler, when: owner.when, root: owner.root, at: handler.Node})
+		}
+	}
+}
+
+func (c *catalog) outcome() Outcome {
+	var tools, unresolved []*Tool
+	c.m.From(&eval.Root{}, nil, func() {
+		for _, e := range c.live() {
+			for _, tool := range c.describe(e) {
+				if tool.NameResolved {
+					tools = append(tools, tool)
+				} else {
+					unresolved = append(unresolved, tool)
+				}
+			}
+		}
+	})
+	result := Outcome{HasServer: len(c.entries) > 0 || len(c.listings) > 0 || len(c.servers) > 0}
+	tools = unique(tools)
+	for _, tool := range c.unexplained(unresolved, tools) {
+		if eval.IsUnknown(tool.entry.tool) || tool.Name == "" && !isHints(c.field(tool.entry.tool, "annotations")) {
+			result.Relays = true
+			c.m.Hinder("unknown_tools", "tools are registered from a value that could not be worked out", tool.Registered)
+			continue
+		}
+		c.m.Hinder("unknown_name", "a tool's name could not be worked out", tool.Registered)
+		if tool.Name != "" {
+			tools = append(tools, tool)
+		}
+	}
+	c.reportUnreached()
+	if c.seeded && (len(c.m.Obstacles) > 0 || len(tools) == 0) {
+		tools = append(tools, c.looseEnds(tools)...)
+	}
+	result.Tools = unique(tools)
+	markPresets(result.Tools)
+	if at := slices.IndexFunc(result.Tools, func(t *Tool) bool { return t.Assumed }); at >= 0 {
+		c.m.Hinder("assumed", "a tool's definition could not be followed to a server", result.Tools[at].Named)
+	}
+	if result.HasServer = result.HasServer || len(result.Tools) > 0 || c.seeded && len(c.m.Obstacles) > 0; !result.HasServer {
+		result.Relays = c.seeded && c.used[0].name == ""
+		return result
+	}
+	result.Obstacles, result.SDKs = c.m.Obstacles, c.uses()
+	return result
+}
+
+// live drops what functions that nothing names would register on a server of another's making.
+func (c *catalog) live() []*entry {
+	isDead := func(e *entry) bool { return e.root.Unreferenced && (e.server == nil || e.server.root != e.root) }
+	live := slices.DeleteFunc(slices.Clone(c.entries), isDead)
+	if len(live) == 0 || c.m.LoadsUnknownCode {
+		return c.entries
+	}
+	return live
+}
+
+// unexplained leaves out the nameless registrations that come only from running a wrapper with made-up arguments.
+func (c *catalog) unexplained(unresolved, resolved []*Tool) []*Tool {
+	return slices.DeleteFunc(unresolved, func(nameless *Tool) bool {
+		return nameless.entry.root.Guessed && slices.ContainsFunc(resolved, func(named *Tool) bool {
+			return named.entry.root != nameless.entry.root && (named.Registered == nameless.Registered || nameless.entry.root.Skipped)
+		})
+	})
+}
+
+func (c *catalog) reportUnreached() {
+	for _, source := range c.unit.Sources {
+		if !c.m.Project.InScope(source) {
+			continue
+		}
+		c.m.Unreached(source, func(call *ir.Node) {
+			if slices.ContainsFunc(c.used, func(lib *library) bool { return slices.Contains(lib.registrars, call.A.Text) }) {
+				c.m.Hinder("unreached", "a registration was never reached", call)
+			}
+		})
+	}
+}
+
+func (c *catalog) uses() []Use {
+	var uses []Use
+	add := func(lib *library, root *eval.Root) {
+		if use := (Use{lib.name, c.version(lib, root.Package)}); lib.name != "" && !slices.Contains(uses, use) {
+			uses = append(uses, use)
+		}
+	}
+	for _, e := range c.entries {
+		add(e.library, e.root)
+	}
+	for _, each := range c.servers {
+		add(each.library, each.root)
+	}
+	slices.SortStableFunc(uses, func(a, b Use) int { return cmp.Or(strings.Compare(a.Name, b.Name)) })
+	return uses
+}

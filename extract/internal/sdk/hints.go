@@ -1,0 +1,249 @@
+package sdk
+
+import (
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/eval"
+	"mcpcensus/extract/internal/ir"
+)
+
+var (
+	hintNames        = [4]string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
+	snakeHintNames   = [4]string{"read_only_hint", "destructive_hint", "idempotent_hint", "open_world_hint"}
+	protocolDefaults = [4]bool{false, true, false, true}
+)
+
+// State is the value of a hint.
+type State uint8
+
+// The states, in the order of extract.Value.
+const (
+	Unset State = iota
+	False
+	True
+	Unknown
+)
+
+// Hint is what is known of one hint of one tool.
+type Hint struct {
+	Declared, Advertised State
+	// Written is where the author's value is spelled, and Used where the preset that holds it is named.
+	Written *ir.Node
+	Used    []*ir.Node
+	// Preset is set if the value comes from a shared constant.
+	Preset bool
+	// Injected is where the SDK filled the value in.
+	Injected *ir.Node
+	// Dropped is where the project's code loses it; DroppedBySDK is set if the SDK does.
+	Dropped      *ir.Node
+	DroppedBySDK bool
+	Variants     []Variant
+}
+
+// Variant is a hint's value in one mode.
+type Variant struct {
+	State State
+	When  *eval.Condition
+}
+
+// Misspelt is a key that looks like the hint at Index.
+type Misspelt struct {
+	Key   string
+	Index int
+	At    *ir.Node
+}
+
+// injectDefaults fills in the protocol's defaults for the hints that are not written.
+func (c *catalog) injectDefaults(annotations *eval.Object, keys [4]string, at *ir.Node) {
+	for i, key := range keys {
+		if annotations.Slot(key) == nil {
+			c.m.Put(annotations, key, eval.Bool{Is: protocolDefaults[i], At: at, Injected: true}, at)
+		}
+	}
+}
+
+func isInjected(v eval.Value) bool {
+	value, ok := v.(eval.Bool)
+	return ok && value.Injected
+}
+
+// isHints reports whether a value may be a record that sets a hint.
+func isHints(v eval.Value) bool {
+	return slices.ContainsFunc(eval.Alts(v), func(alt eval.Alt) bool {
+		object, ok := alt.Value.(*eval.Object)
+		return ok && slices.ContainsFunc(hintNames[:], func(name string) bool { return object.FoldedSlot(name) != nil })
+	})
+}
+
+// reading is one alternative of one hint.
+type reading struct {
+	eval.Alt
+	holder *eval.Object
+	slot   *eval.Slot
+}
+
+func (r reading) state() State {
+	switch value := r.Value.(type) {
+	case eval.Nothing:
+		return Unset
+	case eval.Bool:
+		if value.Is {
+			return True
+		}
+		return False
+	}
+	return Unknown
+}
+
+// readings lists the values that a hint may have, under any spelling of its key.
+func (c *catalog) readings(annotations eval.Value, index int) []reading {
+	var all []reading
+	for _, outer := range eval.Alts(annotations) {
+		object, isObject := outer.Value.(*eval.Object)
+		if !isObject {
+			all = append(all, reading{Alt: outer})
+			continue
+		}
+		slot := object.Slot(hintNames[index])
+		if slot == nil {
+			slot = object.FoldedSlot(hintNames[index])
+		}
+		value := c.m.Read(slot)
+		if slot == nil {
+			value = c.field(object, hintNames[index])
+		}
+		for _, inner := range eval.Alts(value) {
+			if inner.Off = inner.Off || outer.Off; inner.When == nil {
+				inner.When = outer.When
+			}
+			all = append(all, reading{inner, object, slot})
+		}
+	}
+	return all
+}
+
+// resolve works out one hint from a tool's annotations and from what the SDK does to them.
+func (c *catalog) resolve(annotations eval.Value, holder *eval.Slot, index int, sends wire) Hint {
+	var hint Hint
+	var modes []Hint
+	readings := c.readings(annotations, index)
+	for _, each := range readings {
+		one := resolveReading(each, holder, index, sends)
+		if !slices.ContainsFunc(hint.Variants, func(v Variant) bool { return v.State == one.Advertised }) {
+			hint.Variants = append(hint.Variants, Variant{one.Advertised, each.When})
+		}
+		if !each.Off {
+			modes = append(modes, one)
+		}
+	}
+	variants := hint.Variants
+	for i, one := range modes {
+		if i > 0 && one.Declared != hint.Declared {
+			one.Declared = Unknown
+		}
+		if i > 0 && one.Advertised != hint.Advertised {
+			one.Advertised = Unknown
+		}
+		if i > 0 && one.Written == nil {
+			one.Written = hint.Written
+		}
+		hint = one
+	}
+	if hint.Variants = nil; len(variants) > 1 {
+		hint.Variants = variants
+	}
+	return hint
+}
+
+func resolveReading(r reading, holder *eval.Slot, index int, sends wire) Hint {
+	state := r.state()
+	hint := Hint{Declared: state, Advertised: state}
+	switch {
+	case isInjected(r.Value):
+		hint.Declared, hint.Injected = Unset, r.Value.(eval.Bool).At
+	case state == Unset && r.holder != nil && sends.fillsFalse[index]:
+		hint.Advertised, hint.Injected = False, r.holder.At
+	case r.slot != nil && state != Unset:
+		hint.trace(r, holder)
+	}
+	misspelt := r.slot != nil && sends.exact && r.slot.Key != hintNames[index] && (!sends.snake || r.slot.Key != snakeHintNames[index])
+	if sends.silent || misspelt || state == False && sends.dropsFalse[index] {
+		hint.Advertised, hint.Injected, hint.DroppedBySDK = Unset, nil, hint.Declared != Unset && r.slot != nil
+		if r.slot == nil {
+			hint.Declared = Unset
+		}
+	}
+	return hint
+}
+
+// trace follows a hint back through spreads to where it was written.
+func (h *Hint) trace(r reading, holder *eval.Slot) {
+	slot := r.slot
+	for ; slot.From != nil; slot = slot.From {
+		h.Used = append(h.Used, slot.At)
+	}
+	h.Written, h.Preset = slot.At, r.holder.Named
+	if value, ok := r.Value.(eval.Bool); ok && value.At != nil && value.At.Kind == ir.Bool && !slot.At.Covers(value.At) {
+		h.Written, h.Used = value.At, append(h.Used, slot.At)
+	}
+	slices.Reverse(h.Used)
+	var uses []*ir.Node
+	for ; holder != nil; holder = holder.From {
+		if holder.At != nil && !holder.At.Covers(h.Written) {
+			uses = append(uses, holder.At)
+		}
+	}
+	slices.Reverse(uses)
+	h.Used = append(h.Used, uses...)
+}
+
+// misspellings lists the keys that resemble a hint but will not be sent as one.
+func misspellings(annotations eval.Value, sends wire) []Misspelt {
+	var found []Misspelt
+	object, ok := eval.ByDefault(annotations).(*eval.Object)
+	if !ok || !sends.exact {
+		return nil
+	}
+	for _, slot := range object.Slots() {
+		key := strings.TrimSuffix(strings.TrimSuffix(strings.ReplaceAll(eval.Fold(slot.Key), "-", ""), "s"), "hint")
+		for i, name := range hintNames {
+			if key+"hint" == strings.ToLower(name) && object.Slot(name) == nil && (!sends.snake || slot.Key != snakeHintNames[i]) {
+				found = append(found, Misspelt{slot.Key, i, slot.At})
+			}
+		}
+	}
+	return found
+}
+
+// lostAnnotations finds hints that were written for a tool but are not among what was registered: on a record
+// that supplied its name, or among the arguments of a wrapper.
+func (c *catalog) lostAnnotations(e *entry, name eval.Str) (eval.Value, *eval.Slot) {
+	var candidates []eval.Value
+	for owner := name.Owner; owner != nil; owner = owner.Before {
+		candidates = append(candidates, owner.Object)
+	}
+	for _, call := range e.calls {
+		given := slices.Clone(call.Args)
+		if call.Named != nil {
+			given = append(given, call.Named)
+		}
+		// Only a call that carries this tool's name, or its function, speaks of this tool.
+		if slices.ContainsFunc(given, func(arg eval.Value) bool { return eval.Text(arg) == name.Text }) || call.IsDecorator() {
+			candidates = append(candidates, given...)
+		}
+	}
+	for _, candidate := range candidates {
+		object, ok := candidate.(*eval.Object)
+		if !ok || candidate == e.tool {
+			continue
+		}
+		if slot := object.FoldedSlot("annotations"); slot != nil && isHints(c.m.Read(slot)) {
+			return c.m.Read(slot), slot
+		}
+		if isHints(object) {
+			return object, nil
+		}
+	}
+	return nil, nil
+}

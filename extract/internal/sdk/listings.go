@@ -1,0 +1,129 @@
+package sdk
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/eval"
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
+)
+
+// listing is an answer to tools/list that the project's own code gives: a handler, or an answer seen being built.
+type listing struct {
+	library         *library
+	server          *server
+	handler, answer eval.Value
+	when            *eval.Condition
+	root            *eval.Root
+	at              *ir.Node
+}
+
+// noSDK is the model of a server that speaks JSON-RPC itself.
+func noSDK(family ir.Language) *library {
+	return &library{
+		family: family, seeds: []string{`"tools/list"`, `'tools/list'`},
+		wire: func(project.Version) wire { return wire{exact: family.Scripted()} },
+	}
+}
+
+func (c *catalog) setListHandler(receiver, handler eval.Value, at *ir.Node) {
+	owner := serverOf(receiver)
+	c.listings = slices.DeleteFunc(c.listings, func(earlier listing) bool {
+		return owner != nil && earlier.server == owner && earlier.when.Implies(c.m.When)
+	})
+	c.listings = append(c.listings, listing{library: c.current, server: owner, handler: handler, when: c.m.When, root: c.m.Root, at: at})
+}
+
+var listFunction = regexp.MustCompile(`(?i)list_?tools|tools_?list`)
+
+// listsTools reports whether a record that was just built is an answer to tools/list.
+func (c *catalog) listsTools(object *eval.Object) bool {
+	if strings.HasSuffix(object.Type, "ListToolsResult") {
+		return !c.unit.Family.Scripted()
+	}
+	if len(c.used) == 0 || c.used[0].name != "" || object.FoldedSlot("tools") == nil {
+		return false
+	}
+	for when := c.m.When; when != nil; when = when.Parent {
+		if when.At != nil && !when.Negated && strings.Contains(when.At.Source(), "tools/list") {
+			return true
+		}
+	}
+	running := c.m.Frame().Func
+	return running != nil && listFunction.MatchString(running.Node.Func.Name)
+}
+
+// runListings runs the list handlers, once everything that they may read has been filled.
+func (c *catalog) runListings() {
+	for i := 0; i < len(c.listings); i++ {
+		next := c.listings[i]
+		c.m.From(next.root, next.when, func() {
+			if next.handler != nil {
+				next.answer = c.m.CallBlind(next.handler, next.at)
+			}
+			c.as(next.library, func() eval.Value { c.list(next); return nil })
+		})
+	}
+}
+
+// list registers the tools of an answer. They take the place of the server's own list, unless that is what they wrap.
+func (c *catalog) list(given listing) {
+	tools := c.m.Each(given.answer, func(answer eval.Value) eval.Value {
+		if _, isRecord := answer.(*eval.Object); isRecord {
+			return c.field(answer, "tools")
+		}
+		return answer
+	})
+	items := c.m.Items(tools, given.at)
+	isOwn := func(e *entry) bool { return given.server != nil && e.server == given.server && !e.listed }
+	unseen := func(item eval.Item) bool { return eval.Text(c.field(item.Value, "name")) == "" }
+	wraps := slices.ContainsFunc(c.entries, isOwn) || c.declaresTools
+	if wraps && (len(items) == 0 || slices.ContainsFunc(items, unseen)) {
+		items = slices.DeleteFunc(items, unseen)
+	} else {
+		c.entries = slices.DeleteFunc(c.entries, isOwn)
+	}
+	var receiver eval.Value
+	if given.server != nil {
+		receiver = given.server.object
+	}
+	first := len(c.entries)
+	call := &eval.Call{M: c.m, At: given.at}
+	c.m.ForEach(items, func(tool eval.Value) { c.register(receiver, tool, call) })
+	for _, added := range c.entries[first:] {
+		added.listed, added.assumed = true, false
+	}
+}
+
+// applyMounts lists the tools of mounted servers under their parents, with the prefixes that they get there.
+func (c *catalog) applyMounts() {
+	all := c.entries
+	c.entries = slices.DeleteFunc(slices.Clone(all), func(e *entry) bool { return e.server != nil && e.server.mounted })
+	var descend func(top *server, through mount, depth int)
+	descend = func(top *server, through mount, depth int) {
+		for _, e := range all {
+			if e.server == through.child && len(c.entries) < maxDefinitions {
+				lifted := *e
+				lifted.server, lifted.prefix, lifted.root = top, through.prefix, top.root
+				if !top.when.Implies(through.when) {
+					lifted.when = through.when
+				}
+				c.entries = append(c.entries, &lifted)
+			}
+		}
+		for _, inner := range through.child.mounts {
+			if inner.prefix = c.m.Concatenate(through.prefix, inner.prefix, inner.at); depth < 4 {
+				descend(top, inner, depth+1)
+			}
+		}
+	}
+	for _, top := range c.servers {
+		for _, each := range top.mounts {
+			if !top.mounted {
+				descend(top, each, 0)
+			}
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package sdk
+
+import (
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/eval"
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
+)
+
+// Loose ends are values that are plainly tool definitions, in a program where some tools went unaccounted for.
+
+const maxDefinitions = 20_000
+
+var definitionWords = []string{"inputSchema", "input_schema", "InputSchema", "Hint", "_hint", "NewTool", "Tool{", "Tool(", "Tool::new", "Tool.builder"}
+
+// looksLikeTool recognises a tool of an SDK, or a record with a name, a description, and a schema or hints.
+func looksLikeTool(object *eval.Object) bool {
+	has := func(key string) bool { return object.FoldedSlot(key) != nil }
+	if !has("name") {
+		return false
+	}
+	if kind := strings.ToLower(object.Type); strings.HasSuffix(kind, "tool") {
+		return kind == "tool" || strings.Contains(kind, "mcp")
+	}
+	return has("description") && (has("inputschema") || has("annotations") || has("schema") && (has("handler") || has("execute")))
+}
+
+func (c *catalog) looseEnds(found []*Tool) []*Tool {
+	obstacles := c.m.Obstacles
+	for _, source := range c.unit.Sources {
+		if c.m.Project.InScope(source) && containsAny(source.Text(), definitionWords) {
+			c.m.From(&eval.Root{Package: source.Package, Guessed: true}, nil, func() { c.evaluateDefinitions(source) })
+		}
+	}
+	names := map[string]bool{}
+	places := map[*ir.Node]bool{}
+	for _, tool := range found {
+		names[tool.Name], places[tool.Named] = true, true
+	}
+	var loose []*Tool
+	c.m.From(&eval.Root{}, nil, func() {
+		for _, definition := range c.definitions {
+			name, known := eval.AsStr(eval.ByDefault(c.field(definition, "name")))
+			if !known || name.At == nil || names[name.Text] || places[name.At] || !isToolName(name.Text) {
+				continue
+			}
+			if source := c.m.Project.Source(definition.At.File.Path); source != nil && c.m.Project.InScope(source) {
+				names[name.Text], loose = true, append(loose, c.assume(definition, name, source))
+			}
+		}
+	})
+	c.m.Obstacles = obstacles
+	return loose
+}
+
+func isToolName(name string) bool {
+	return name != "" && len(name) <= 128 && !strings.ContainsAny(name, " \n")
+}
+
+// assume describes a definition whose way to the SDK is unknown, and so may add the hints that it does not write.
+func (c *catalog) assume(definition *eval.Object, name eval.Str, source *project.Source) *Tool {
+	tool := c.describeAs(&entry{library: c.used[0], tool: definition, at: definition.At, root: &eval.Root{Package: source.Package}, assumed: true}, name)
+	for i := range tool.Hints {
+		if hint := &tool.Hints[i]; hint.Advertised == Unset && !hint.DroppedBySDK && c.anySource([]string{hintNames[i][1:], snakeHintNames[i]}) {
+			hint.Advertised = Unknown
+		}
+	}
+	return tool
+}
+
+// evaluateDefinitions evaluates, outside their functions, the expressions of a file that have a definition's shape.
+func (c *catalog) evaluateDefinitions(source *project.Source) {
+	module := c.m.Load(source)
+	for _, statement := range module.File.Body {
+		ir.Walk(statement, func(n *ir.Node) bool {
+			if !containsAny(n.Source(), definitionWords) {
+				return false
+			}
+			if !isDefinition(n) {
+				return true
+			}
+			if object, ok := c.m.Eval(n, module.Scope()).(*eval.Object); ok && n.Kind == ir.Call {
+				c.Built(object)
+			}
+			return false
+		})
+	}
+}
+
+func isDefinition(n *ir.Node) bool {
+	hasField := func(name string) bool {
+		return slices.ContainsFunc(n.List, func(part *ir.Node) bool { return part != nil && part.Kind == ir.Field && eval.Fold(part.Text) == name })
+	}
+	switch name := n.LastName(); n.Kind {
+	case ir.Record:
+		return hasField("name") && hasField("description")
+	case ir.Call, ir.New, ir.Composite:
+		return name == "Tool" || name == "NewTool"
+	}
+	return false
+}

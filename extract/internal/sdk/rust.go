@@ -1,0 +1,71 @@
+package sdk
+
+import (
+	"slices"
+
+	"mcpcensus/extract/internal/eval"
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
+)
+
+func rmcp() *library {
+	return &library{
+		name: "rmcp", family: ir.Rust, imports: []string{"rmcp"},
+		seeds: []string{"ListToolsResult {", "ListToolsResult::", "ToolRoute::new", "ToolRoute::new_dyn", ".with_sync_tool", ".with_async_tool", "ServerHandler for"},
+		call:  rustCall, member: rustMember,
+		wire: func(v project.Version) wire { return wire{silent: v.Before("0.2.0")} },
+		declared: func(c *catalog, module *eval.Module) {
+			c.eachAnnotated(module, "tool", func(method annotated) {
+				c.declare(method, method.fn.Name, c.field(method.arguments, "annotations"), nil)
+			})
+		},
+	}
+}
+
+func rustCall(c *catalog, owner, name string, call *eval.Call) eval.Value {
+	switch owner + "." + name {
+	case "Tool.new", "Tool.new_with_raw":
+		return c.fromArguments(owner, call, "name", "description")
+	case "ToolAnnotations.new", "ToolAnnotations.default", "ToolAnnotations.with_title", "ToolAnnotations.from_raw":
+		return c.fromArguments(owner, call, annotationPositions...)
+	case "ListToolsResult.with_all_items":
+		answer := c.fromArguments(owner, call, "tools")
+		c.Built(answer)
+		return answer
+	case "ToolRoute.new", "ToolRoute.new_dyn":
+		c.register(nil, call.Arg(0), call)
+	}
+	if slices.Contains([]string{"Tool", "ToolAnnotations", "ListToolsResult"}, name) {
+		return c.m.LibraryObject(name, call.At)
+	}
+	return nil
+}
+
+func rustMember(c *catalog, receiver eval.Value, name string) eval.Value {
+	with := func(key string) eval.Value {
+		return c.native(func(call *eval.Call) eval.Value {
+			changed := c.m.Clone(receiver.(*eval.Object))
+			c.m.Put(changed, key, call.Arg(0), call.At)
+			return changed
+		})
+	}
+	switch isTool := typeIs(receiver, "Tool"); {
+	case typeIs(receiver, "ToolAnnotations") && slices.Contains([]string{"read_only", "destructive", "idempotent", "open_world"}, name):
+		return with(name + "_hint")
+	case isTool && (name == "annotate" || name == "with_annotations"):
+		return with("annotations")
+	case isTool && len(name) > 5 && name[:5] == "with_":
+		return with(name[5:])
+	case name == "with_sync_tool" || name == "with_async_tool":
+		return c.method(func(call *eval.Call) {
+			tool := c.m.LibraryObject("Tool", call.At)
+			for _, key := range []string{"name", "description", "annotations"} {
+				if getter := c.m.Member(call.Type(), key, call.At); eval.IsCallable(getter) {
+					c.m.Put(tool, key, call.Apply(getter), call.At)
+				}
+			}
+			c.register(nil, tool, call)
+		})
+	}
+	return nil
+}

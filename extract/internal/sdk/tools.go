@@ -1,0 +1,194 @@
+package sdk
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/eval"
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
+)
+
+// Tool is one predicted entry of tools/list.
+type Tool struct {
+	Name, Title, Description string
+	NameResolved             bool
+	Package                  *project.Package
+	SDK                      string
+	Version                  project.Version
+	// Named is where the name is written, and Registered where the tool reaches the SDK.
+	Named, Registered *ir.Node
+	// Passed lists the calls of helpers through which it goes, outermost first.
+	Passed   []*ir.Node
+	Hints    [4]Hint
+	Misspelt []Misspelt
+	// When is nil for a tool that is always listed.
+	When    *eval.Condition
+	Assumed bool
+
+	entry *entry
+}
+
+// describe works out the tools that a registration stands for: one for each name that it may have.
+func (c *catalog) describe(e *entry) []*Tool {
+	name := c.field(e.tool, "name")
+	if e.prefix != nil {
+		name = c.m.Concatenate(e.prefix, name, e.at)
+	}
+	var tools []*Tool
+	for _, alt := range eval.Alts(name) {
+		if text, known := eval.AsStr(alt.Value); known && text.Text != "" {
+			tool := c.describeAs(e, text)
+			if alt.Off {
+				tool.When = cmp.Or(alt.When, tool.When)
+			}
+			tools = append(tools, tool)
+		}
+	}
+	if len(tools) == 0 {
+		tool := c.describeAs(e, eval.Str{Text: cmp.Or(e.standIn, c.standIn(e))})
+		tool.NameResolved = false
+		return []*Tool{tool}
+	}
+	return tools
+}
+
+// standIn names a tool whose wire name is unknown after its function or class, if it has one.
+func (c *catalog) standIn(e *entry) string {
+	if fn, ok := c.field(e.tool, "fn").(*eval.Func); ok {
+		return fn.Node.Func.Name
+	}
+	for _, call := range e.calls {
+		if class := eval.ClassOf(call.This); class != nil && strings.Contains(class.Decl.Name, "Tool") && len(e.calls) > 0 && isHints(c.field(e.tool, "annotations")) {
+			return class.Decl.Name
+		}
+	}
+	return ""
+}
+
+func (c *catalog) describeAs(e *entry, name eval.Str) *Tool {
+	version := c.version(e.library, e.root.Package)
+	sends := e.library.wire(version)
+	annotations := c.field(e.tool, "annotations")
+	tool := &Tool{
+		Name: name.Text, NameResolved: true, Package: e.root.Package, SDK: e.library.name, Version: version,
+		Title:       cmp.Or(eval.Text(c.field(e.tool, "title")), eval.Text(c.field(annotations, "title"))),
+		Description: strings.TrimSpace(eval.Text(c.field(e.tool, "description"))),
+		Named:       cmp.Or(name.At, e.at), Registered: e.at, Misspelt: misspellings(annotations, sends), Assumed: e.assumed, entry: e,
+	}
+	if e.server == nil || !e.server.when.Implies(e.when) {
+		tool.When = e.when
+	}
+	var holder *eval.Slot
+	if object, ok := e.tool.(*eval.Object); ok {
+		holder = object.FoldedSlot("annotations")
+	}
+	for i := range tool.Hints {
+		tool.Hints[i] = c.resolve(annotations, holder, i, sends)
+	}
+	if !slices.ContainsFunc(tool.Hints[:], func(h Hint) bool { return h.Declared != Unset }) {
+		c.markDropped(tool, name)
+	}
+	for _, call := range slices.Backward(e.calls) {
+		if call.At != nil && call.At.Kind == ir.Call && call.At.Covers(tool.Named) && !slices.Contains(tool.Passed, call.At) {
+			tool.Passed = append(tool.Passed, call.At)
+		}
+	}
+	return tool
+}
+
+func (c *catalog) markDropped(tool *Tool, name eval.Str) {
+	lost, holder := c.lostAnnotations(tool.entry, name)
+	if lost == nil {
+		return
+	}
+	at := tool.Registered
+	if record, ok := tool.entry.tool.(*eval.Object); ok && record.At != nil && tool.entry.listed {
+		at = record.At
+	}
+	for i := range tool.Hints {
+		if written := c.resolve(lost, holder, i, wire{}); written.Declared != Unset {
+			written.Advertised, written.Injected, written.Dropped, written.Variants = tool.Hints[i].Advertised, tool.Hints[i].Injected, at, nil
+			tool.Hints[i] = written
+		}
+	}
+}
+
+// certainty ranks the registrations of one name: what runs by default beats what had to be guessed.
+func (t *Tool) certainty() int {
+	rank := 0
+	for _, sure := range []bool{
+		!t.Assumed,
+		!slices.ContainsFunc(t.Hints[:], func(h Hint) bool { return h.Advertised == Unknown }),
+		!t.entry.when.Off(),
+		!t.entry.root.Guessed,
+	} {
+		if rank *= 2; sure {
+			rank++
+		}
+	}
+	return rank
+}
+
+// absorb folds a later registration of the same name into t, and returns the one that stands.
+func (t *Tool) absorb(later *Tool) *Tool {
+	replaces := later.entry.server == t.entry.server && t.entry.when.Implies(later.entry.when)
+	switch order := cmp.Compare(later.certainty(), t.certainty()); {
+	case order > 0:
+		return later
+	case order < 0, replaces && t.entry.library.wire(t.Version).firstWins:
+		return t
+	case replaces:
+		return later
+	}
+	if later.When == nil || t.When != nil && later.When.At == t.When.At && later.When.Negated != t.When.Negated {
+		t.When = nil
+	}
+	for i := range t.Hints {
+		mine, other := &t.Hints[i], later.Hints[i]
+		if mine.Advertised != other.Advertised && later.entry.root == t.entry.root {
+			if mine.Variants == nil {
+				mine.Variants = []Variant{{mine.Advertised, t.entry.when}}
+			}
+			mine.Variants = append(mine.Variants, Variant{other.Advertised, later.entry.when})
+			mine.Advertised = Unknown
+		}
+	}
+	return t
+}
+
+// unique keeps one tool for each program and name, in the order of first registration.
+func unique(tools []*Tool) []*Tool {
+	type key struct {
+		pkg  *project.Package
+		name string
+	}
+	places := map[key]int{}
+	var kept []*Tool
+	for _, tool := range tools {
+		if at, seen := places[key{tool.Package, tool.Name}]; seen {
+			kept[at] = kept[at].absorb(tool)
+		} else {
+			places[key{tool.Package, tool.Name}], kept = len(kept), append(kept, tool)
+		}
+	}
+	return kept
+}
+
+// markPresets treats a value that several tools share as a preset, however it reached them.
+func markPresets(tools []*Tool) {
+	users := map[*ir.Node]int{}
+	for _, tool := range tools {
+		for _, hint := range tool.Hints {
+			users[hint.Written]++
+		}
+	}
+	for _, tool := range tools {
+		for i := range tool.Hints {
+			if hint := &tool.Hints[i]; hint.Written != nil && users[hint.Written] > 1 {
+				hint.Preset = true
+			}
+		}
+	}
+}

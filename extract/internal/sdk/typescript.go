@@ -1,0 +1,157 @@
+package sdk
+
+import (
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/eval"
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
+)
+
+func typeScriptSDK() *library {
+	return &library{
+		name: "@modelcontextprotocol/sdk", family: ir.TypeScript,
+		imports: []string{"@modelcontextprotocol/sdk", "@modelcontextprotocol/ext-apps", "mcp-handler", "@vercel/mcp-adapter"},
+		seeds: []string{
+			"McpServer(", "new Server(", "new Server<", "extends McpServer", "extends Server", ".tool(", ".tool<", ".registerTool", "registerToolTask",
+			"registerAppTool(", "ListToolsRequestSchema,", "Handler('tools/list'", `Handler("tools/list"`,
+		},
+		registrars: []string{"tool", "registerTool", "registerToolTask"},
+		call:       typeScriptCall, member: typeScriptMember,
+		wire: func(v project.Version) wire { return wire{exact: true} },
+	}
+}
+
+func typeScriptSDK2() *library {
+	lib := typeScriptSDK()
+	lib.name, lib.imports = "@modelcontextprotocol/server", []string{"@modelcontextprotocol/server"}
+	return lib
+}
+
+func typeScriptCall(c *catalog, _, name string, call *eval.Call) eval.Value {
+	switch name {
+	case "McpServer", "Server":
+		created := c.newServer(call)
+		created.lowLevel = name == "Server"
+		return created.object
+	case "registerAppTool":
+		return c.registerTool(call.Arg(0), call.Arg(1), call.Arg(2), call)
+	case "createMcpHandler":
+		if fn, ok := call.Arg(0).(*eval.Func); ok && c.current.name != "@modelcontextprotocol/server" {
+			call.Apply(fn, c.newServer(call).object)
+			return &eval.Unknown{At: call.At}
+		}
+	}
+	return nil
+}
+
+func typeScriptMember(c *catalog, receiver eval.Value, name string) eval.Value {
+	if tool, ok := receiver.(*eval.Object); ok && tool.Type == "RegisteredTool" {
+		return c.registeredToolMember(tool, name)
+	}
+	if !servesTools(receiver) {
+		return nil
+	}
+	switch owner := serverOf(receiver); name {
+	case "tool":
+		return c.native(func(call *eval.Call) eval.Value { return c.positionalTool(receiver, call) })
+	case "registerTool", "registerToolTask":
+		return c.native(func(call *eval.Call) eval.Value { return c.registerTool(receiver, call.Arg(0), call.Arg(1), call) })
+	case "setRequestHandler":
+		return c.native(func(call *eval.Call) eval.Value {
+			if schema, ok := call.Arg(0).(*eval.External); ok && strings.HasSuffix(schema.Path, "ListToolsRequestSchema") || eval.Text(call.Arg(0)) == "tools/list" {
+				c.setListHandler(receiver, call.Callback(), call.At)
+			}
+			return eval.Undefined
+		})
+	case "server", "experimental", "tasks":
+		if owner != nil {
+			return receiver
+		}
+	case "_registeredTools":
+		if owner != nil {
+			return owner.tools
+		}
+	}
+	return nil
+}
+
+func (c *catalog) registeredToolMember(tool *eval.Object, name string) eval.Value {
+	switch name {
+	case "update":
+		return c.method(func(call *eval.Call) { c.m.Merge(tool, call.Arg(0), call.At) })
+	case "disable", "remove":
+		return c.method(func(call *eval.Call) {
+			for _, e := range c.entries {
+				if e.tool == eval.Value(tool) {
+					e.when = &eval.Condition{Parent: e.when, At: call.At}
+				}
+			}
+		})
+	}
+	return nil
+}
+
+func (c *catalog) registerTool(receiver, name, config eval.Value, call *eval.Call) eval.Value {
+	tool := c.m.LibraryObject("RegisteredTool", call.At)
+	if record, ok := config.(*eval.Object); ok {
+		c.m.Adopt(tool, record)
+	} else {
+		c.m.Merge(tool, config, call.At)
+	}
+	c.m.Put(tool, "name", name, call.At)
+	c.register(receiver, tool, call)
+	return tool
+}
+
+// positionalTool models tool(name, description?, schema?, annotations?, handler), where a lone record may be either.
+func (c *catalog) positionalTool(receiver eval.Value, call *eval.Call) eval.Value {
+	tool := c.record("RegisteredTool", call.At, "name", call.Arg(0))
+	var rest []eval.Value
+	for i := 1; i < len(call.Args)-1; i++ {
+		rest = append(rest, call.Arg(i))
+	}
+	isText := func(alt eval.Alt) bool { _, is := alt.Value.(eval.Str); return is }
+	if len(rest) > 0 && (len(rest) == 3 || slices.ContainsFunc(eval.Alts(rest[0]), isText) || eval.IsUnknown(rest[0]) && !isHints(rest[len(rest)-1])) {
+		c.m.Put(tool, "description", rest[0], call.At)
+		rest = rest[1:]
+	}
+	if len(rest) == 2 || len(rest) == 1 && isHints(rest[0]) {
+		c.m.Put(tool, "annotations", rest[len(rest)-1], lastOperand(call))
+	}
+	c.register(receiver, tool, call)
+	return tool
+}
+
+// lastOperand returns the argument before a call's handler.
+func lastOperand(call *eval.Call) *ir.Node {
+	if args := call.At.List; len(args) > 2 && args[len(args)-2] != nil {
+		return args[len(args)-2]
+	}
+	return call.At
+}
+
+func npmFastMCP() *library {
+	return &library{
+		name: "fastmcp", family: ir.TypeScript, imports: []string{`"fastmcp"`, `'fastmcp'`},
+		seeds: []string{"FastMCP(", "FastMCP<", ".addTool(", ".addTools("}, registrars: []string{"addTool", "addTools"},
+		wire: func(project.Version) wire { return wire{exact: true} },
+		call: func(c *catalog, _, name string, call *eval.Call) eval.Value {
+			if name != "FastMCP" {
+				return nil
+			}
+			return c.newServer(call).object
+		},
+		member: func(c *catalog, receiver eval.Value, name string) eval.Value {
+			switch {
+			case !servesTools(receiver):
+			case name == "addTool":
+				return c.method(func(call *eval.Call) { c.register(receiver, call.Arg(0), call) })
+			case name == "addTools":
+				return c.method(func(call *eval.Call) { c.registerAll(receiver, call.Arg(0), call, itself) })
+			}
+			return nil
+		},
+	}
+}

@@ -1,0 +1,77 @@
+// Package syntax parses source with tree-sitter and copies the tree into Go in one call,
+// since walking it node by node across cgo costs as much as parsing.
+package syntax
+
+// #include "flatten.h"
+import "C"
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"unsafe"
+
+	sitter "github.com/smacker/go-tree-sitter"
+)
+
+// parseLimitMicros stops a grammar's error recovery, which some input makes quadratic.
+const parseLimitMicros = 10_000_000
+
+// Grammar is one tree-sitter language.
+type Grammar struct {
+	language *sitter.Language
+	once     sync.Once
+	symbols  []symbol
+	fields   []string
+	parsers  sync.Pool
+}
+
+type symbol struct {
+	name  string
+	named bool
+}
+
+// NewGrammar wraps a language of the binding.
+func NewGrammar(language *sitter.Language) *Grammar { return &Grammar{language: language} }
+
+func (g *Grammar) loadNames() {
+	for id := range sitter.Symbol(g.language.SymbolCount()) {
+		name := g.language.SymbolName(id)
+		named := g.language.SymbolType(id) == sitter.SymbolTypeRegular && !strings.HasSuffix(name, "comment")
+		g.symbols = append(g.symbols, symbol{name, named && name != "line_continuation"})
+	}
+	// The C pointer is the only field of the binding's Language.
+	language := *(*unsafe.Pointer)(unsafe.Pointer(g.language))
+	g.fields = []string{""}
+	for id := range C.uint16_t(C.ts_language_field_count(language)) {
+		g.fields = append(g.fields, C.GoString(C.ts_language_field_name_for_id(language, id+1)))
+	}
+}
+
+// Parse returns the root of text's tree. The text starts at the given byte offset and 1-based line of its file.
+func (g *Grammar) Parse(text string, offset, line int) (Node, error) {
+	g.once.Do(g.loadNames)
+	parser, ok := g.parsers.Get().(*sitter.Parser)
+	if !ok {
+		parser = sitter.NewParser()
+		parser.SetLanguage(g.language)
+		parser.SetOperationLimit(parseLimitMicros)
+	}
+	parsed, err := parser.ParseCtx(context.Background(), nil, unsafe.Slice(unsafe.StringData(text), len(text)))
+	if err != nil {
+		parser.Close()
+		return Node{}, errors.New("the parser gave up")
+	}
+	defer g.parsers.Put(parser)
+	defer parsed.Close()
+
+	// The C node is the first field of the binding's Node.
+	root := *(*C.TSNode)(unsafe.Pointer(parsed.RootNode()))
+	nodes := make([]flatNode, C.count_nodes(&root)+1)
+	count := C.flatten(&root, (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.uint32_t(len(nodes)))
+	if count == 0 {
+		return Node{}, errors.New("it nests more than 2,000 levels deep")
+	}
+	return Node{tree: &tree{grammar: g, text: text, offset: offset, line: line, nodes: nodes[:count]}}, nil
+}

@@ -1,0 +1,169 @@
+package extract
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"mcpcensus/extract/internal/eval"
+	"mcpcensus/extract/internal/project"
+	"mcpcensus/extract/internal/sdk"
+	"mcpcensus/extract/internal/tree"
+)
+
+const maxReasons = 50
+
+// addTools evaluates the programs in the scanned folder, and says how much of their tool lists is known.
+func addTools(files *tree.Tree, result *Result) {
+	repository := project.New(files)
+	units := repository.Units()
+	outcomes := make([]sdk.Outcome, len(units))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, unit := range units {
+		group.Go(func() error {
+			outcomes[i] = evaluate(repository, unit)
+			return nil
+		})
+	}
+	_ = group.Wait()
+
+	hasServer, relays := false, false
+	for i, outcome := range outcomes {
+		hasServer, relays = hasServer || outcome.HasServer, relays || outcome.Relays
+		for _, tool := range outcome.Tools {
+			result.Tools = append(result.Tools, toolOf(tool))
+		}
+		for _, obstacle := range outcome.Obstacles {
+			result.Reasons = append(result.Reasons, Reason{obstacle.Code, obstacle.Detail, Location{obstacle.File, obstacle.Line}})
+		}
+		if outcome.HasServer && len(outcome.Tools)+len(outcome.Obstacles) == 0 && !slices.ContainsFunc(outcomes, hasTools) {
+			result.Reasons = append(result.Reasons, Reason{"no_tools", "a server is created, but no tool was found", Location{File: units[i].Packages[0].Dir}})
+		}
+		for _, use := range outcome.SDKs {
+			if used := (SDK{use.Name, use.Version.Number, use.Version.File}); !slices.ContainsFunc(result.SDKs, used.sameRelease) {
+				result.SDKs = append(result.SDKs, used)
+			}
+		}
+	}
+	result.Reasons = result.Reasons[:min(len(result.Reasons), maxReasons)]
+	result.Language = mainLanguage(repository, result.Tools)
+	sortSDKs(result)
+	result.Unexplained = unexplainedMentions(repository, result)
+	judgeInventory(files, result, hasServer, relays)
+}
+
+func hasTools(outcome sdk.Outcome) bool { return len(outcome.Tools) > 0 }
+
+func (s SDK) sameRelease(other SDK) bool { return s.Name == other.Name && s.Version == other.Version }
+
+// evaluate turns a fault of the evaluator into a reason, since one odd file must not cost a whole scan.
+func evaluate(repository *project.Project, unit *project.Unit) (outcome sdk.Outcome) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			if rethrowFaults {
+				panic(fault)
+			}
+			obstacle := eval.Obstacle{Code: "internal_error", Detail: fmt.Sprintf("the evaluator failed: %v", fault), File: unit.Packages[0].Dir}
+			outcome = sdk.Outcome{HasServer: true, Obstacles: []eval.Obstacle{obstacle}}
+		}
+	}()
+	return sdk.Evaluate(repository, unit)
+}
+
+// rethrowFaults lets tests see a fault's stack.
+var rethrowFaults bool
+
+func judgeInventory(files *tree.Tree, result *Result, hasServer, relays bool) {
+	switch foreign := foreignServer(files); {
+	case relays && len(result.Tools) == 0:
+		result.Inventory = Dynamic
+		if len(result.Reasons) == 0 {
+			result.Reasons = []Reason{{"relay", "it passes tools/list on, and defines no tool", Location{}}}
+		}
+	case !hasServer && foreign != nil:
+		result.Inventory, result.Language = Unsupported, otherLanguages[path.Ext(foreign.Path)]
+		result.Reasons = []Reason{{"other_language", "the server seems to be written in " + result.Language, Location{foreign.Path, 1}}}
+	case !hasServer:
+		result.Inventory = None
+	case len(result.Reasons) > 0:
+		result.Inventory = Partial
+	default:
+		result.Inventory = Complete
+	}
+}
+
+var otherLanguages = map[string]string{
+	".rb": "ruby", ".php": "php", ".swift": "swift", ".ex": "elixir", ".scala": "scala", ".clj": "clojure", ".dart": "dart",
+	".cpp": "c++", ".cc": "c++", ".c": "c", ".hs": "haskell", ".lua": "lua", ".zig": "zig", ".fs": "f#", ".ml": "ocaml",
+	".jl": "julia", ".R": "r", ".pl": "perl", ".pm": "perl", ".erl": "erlang", ".groovy": "groovy", ".el": "emacs lisp", ".nim": "nim",
+}
+
+// foreignServer returns a file in an unread language that speaks of the protocol, or nil.
+func foreignServer(files *tree.Tree) *tree.File {
+	for _, file := range files.Under(files.Scope) {
+		if file.Class != tree.Source || otherLanguages[path.Ext(file.Path)] == "" {
+			continue
+		}
+		text, _ := file.Bytes()
+		if folded := string(tree.Fold(nil, text)); strings.Contains(folded, "tool") && (strings.Contains(folded, "mcp") || strings.Contains(folded, "tools/list")) {
+			return file
+		}
+	}
+	return nil
+}
+
+func mainLanguage(repository *project.Project, tools []Tool) string {
+	counts := map[string]int{}
+	for _, tool := range tools {
+		counts[tool.Language]++
+	}
+	for _, pkg := range repository.Packages {
+		for _, source := range pkg.Sources {
+			if len(tools) == 0 && repository.InScope(source) {
+				counts[string(source.Language)]++
+			}
+		}
+	}
+	best := ""
+	for _, language := range slices.Sorted(maps.Keys(counts)) {
+		if counts[language] > counts[best] {
+			best = language
+		}
+	}
+	return best
+}
+
+func sortSDKs(result *Result) {
+	served := map[string]int{}
+	for _, tool := range result.Tools {
+		served[tool.SDK]++
+	}
+	slices.SortStableFunc(result.SDKs, func(a, b SDK) int { return cmp.Compare(served[b.Name], served[a.Name]) })
+}
+
+// unexplainedMentions is the safety net: source that spells a hint, yet is in no tool's evidence.
+func unexplainedMentions(repository *project.Project, result *Result) []Location {
+	explained := map[string]bool{}
+	for _, tool := range result.Tools {
+		for _, provenance := range tool.Provenance {
+			for _, step := range provenance.Evidence {
+				explained[step.File] = true
+			}
+		}
+	}
+	unexplained := []Location{}
+	for _, mention := range result.Mentions {
+		file := repository.Tree.File(mention.File)
+		if file.Class == tree.Source && repository.Source(file.Path) != nil && slices.Contains(AllHints(), Hint(mention.Term)) && !explained[file.Path] {
+			explained[file.Path], unexplained = true, append(unexplained, mention.Location)
+		}
+	}
+	return unexplained
+}
