@@ -175,7 +175,8 @@ func (c *catalog) Call(path string, call *eval.Call) eval.Value {
 
 // owns reports whether a symbol is the library's. Where imports do not name symbols, the file's imports decide.
 func (lib *library) owns(path string, file *ir.File) bool {
-	switch root, _, _ := strings.Cut(path, "."); lib.family {
+	root, _, _ := strings.Cut(path, ".")
+	switch lib.family {
 	case ir.Python:
 		return root == lib.name
 	case ir.TypeScript, ir.Go:
