@@ -31,9 +31,18 @@ func seems(tool extract.Tool) string {
 	return fmt.Sprintf("%s seems to %s (%s)", tool.Name, doings[tool.Effect], tool.EffectReason)
 }
 
-// certainty is an error for a tool whose name says that it changes something. Executing may be mere reading.
+// plainVerbs nearly always mean a change. Others often do not: a tool may generate a diagram, build a query,
+// search by email or return an upload address.
+var plainVerbs = strings.Fields(`create add insert update upsert edit modify write overwrite put set append rename move replace
+	assign enable disable approve reject cancel reset revert restart reboot stop merge push fork send publish submit pay`)
+
+func nameSays(tool extract.Tool, verbs ...string) bool {
+	return slices.ContainsFunc(verbs, func(verb string) bool { return tool.EffectReason == `name says "`+verb+`"` })
+}
+
+// certainty is an error for a registered tool whose name plainly says that it changes something.
 func certainty(tool extract.Tool) Level {
-	if nameShowsEffect(tool) && tool.Effect != extract.EffectExecute && !tool.Assumed {
+	if !tool.Assumed && (nameSays(tool, plainVerbs...) || tool.Effect == extract.EffectDelete && nameShowsEffect(tool)) {
 		return Error
 	}
 	return Warning
@@ -64,7 +73,7 @@ func suggested(tool extract.Tool) extract.Hints {
 		return extract.Hints{extract.ReadOnly: extract.True}
 	}
 	hints := extract.Hints{extract.ReadOnly: extract.False, extract.Destructive: extract.True}
-	if strings.HasSuffix(tool.EffectReason, `"create"`) || strings.HasSuffix(tool.EffectReason, `"add"`) {
+	if nameSays(tool, "create", "add") {
 		hints[extract.Destructive] = extract.False
 	}
 	return hints

@@ -63,6 +63,8 @@ func TestRules(t *testing.T) {
 		"delete_tree O=false":                "error unhinted-mutation",
 		"delete_tree R=false":                "warning unhinted-mutation",
 		"execute_script":                     "warning unhinted-mutation",
+		"generate_upload_url R=true":         "warning contradictory-hint",
+		"create_tree":                        "error unhinted-mutation",
 		"delete_tree D=true":                 "",
 		"create_tree R=false":                "",
 		"get_tree":                           "warning gated-read",
