@@ -19,8 +19,7 @@ import (
 // DB is a SQLite file of runs. It is safe for concurrent use, also by several processes.
 type DB struct {
 	path string
-	// writer has one connection, so that this process's writes queue here and not in SQLite's busy loop.
-	writer *sql.DB
+	tx   transaction
 	// reader's connections run queries that users wrote; see restrict.
 	reader *sql.DB
 }
@@ -53,14 +52,18 @@ func open(ctx context.Context, path string) (*DB, error) {
 	}
 	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(absolute)}).String() + "?_busy_timeout=60000"
 	db := &DB{path: path}
-	if db.writer, err = sql.Open("sqlite3", address+"&_txlock=immediate&_foreign_keys=1&_synchronous=NORMAL&_stmt_cache_size=64"); err != nil {
+	if db.tx.pool, err = sql.Open("sqlite3", address+"&_txlock=immediate&_foreign_keys=1&_synchronous=NORMAL"); err != nil {
 		return nil, err
 	}
-	db.writer.SetMaxOpenConns(1)
+	db.tx.pool.SetMaxOpenConns(1)
 	if db.reader, err = sql.Open(readerDriver, address+"&mode=ro"); err != nil {
 		return nil, err
 	}
-	if err := db.migrate(ctx); err != nil {
+	if err = db.migrate(ctx); err == nil {
+		db.tx.prepared = map[string]*sql.Stmt{}
+		db.tx.conn, err = db.tx.pool.Conn(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
@@ -70,11 +73,11 @@ func open(ctx context.Context, path string) (*DB, error) {
 func (db *DB) migrate(ctx context.Context) error {
 	const attempts = 20
 	for attempt := 1; ; attempt++ {
-		version, err := schema.Check(ctx, db.writer)
+		version, err := schema.Check(ctx, db.tx.pool)
 		if err != nil || version == schema.Version {
 			return err
 		}
-		err = schema.Migrate(ctx, db.writer)
+		err = schema.Migrate(ctx, db.tx.pool)
 		failure, _ := errors.AsType[sqlite3.Error](err)
 		if clash := failure.Code == sqlite3.ErrBusy || failure.Code == sqlite3.ErrError; !clash || attempt == attempts {
 			return err
@@ -86,23 +89,5 @@ func (db *DB) migrate(ctx context.Context) error {
 // Close releases the file.
 func (db *DB) Close() error {
 	// The writer goes last, as only it can fold the write-ahead log into the file.
-	return errors.Join(db.reader.Close(), db.writer.Close())
-}
-
-// write runs change in a transaction.
-func (db *DB) write(ctx context.Context, change func(*sql.Tx) error) error {
-	tx, err := db.writer.BeginTx(ctx, nil)
-	if err == nil {
-		defer tx.Rollback() //nolint:errcheck // It does nothing after Commit, and change's error matters more.
-		if err = change(tx); err == nil {
-			err = tx.Commit()
-		}
-	}
-	if err != nil && ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if _, ok := errors.AsType[sqlite3.Error](err); ok {
-		return fmt.Errorf("writing to %s: %w", db.path, err)
-	}
-	return err
+	return errors.Join(db.reader.Close(), db.tx.close())
 }

@@ -38,7 +38,7 @@ type Side struct {
 
 // Diff compares two runs: regressions, the other changes in the servers that both have read, arrivals and
 // departures, and then each headline figure.
-func Diff(ctx context.Context, a, b Side) ([]Change, error) {
+func Diff(ctx context.Context, a, b Side) ([]*Change, error) {
 	before, after := &snapshot{Side: a}, &snapshot{Side: b}
 	if err := onBothSides(before, after, func(s, _ *snapshot) error { return s.load(ctx) }); err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func Diff(ctx context.Context, a, b Side) ([]Change, error) {
 	}
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(before.servers)), maps.Keys(after.servers))
 	slices.Sort(keys)
-	var changes, moves []Change
+	var changes, moves []*Change
 	shares := figureShares{}
 	for _, key := range slices.Compact(keys) {
 		x, y := before.server(key), after.server(key)
@@ -65,7 +65,7 @@ func Diff(ctx context.Context, a, b Side) ([]Change, error) {
 			moves = append(moves, move)
 		}
 	}
-	slices.SortStableFunc(moves, func(x, y Change) int { return cmp.Compare(x.Kind, y.Kind) })
+	slices.SortStableFunc(moves, func(x, y *Change) int { return cmp.Compare(x.Kind, y.Kind) })
 	return slices.Concat(regressionsFirst(changes), moves, figureChanges(before, after, shares)), nil
 }
 
@@ -76,7 +76,7 @@ type SavedScan struct {
 }
 
 // DiffScans compares two saved scans of one server, regressions first.
-func DiffScans(a, b SavedScan) []Change {
+func DiffScans(a, b SavedScan) []*Change {
 	cause := "code"
 	if a.Observed != b.Observed {
 		cause = "source"
@@ -93,10 +93,10 @@ func onBothSides(a, b *snapshot, do func(side, other *snapshot) error) error {
 	return both.Wait()
 }
 
-func changesOf(a, b compare.Server, group, server, cause string) []Change {
-	var changes []Change
+func changesOf(a, b compare.Server, group, server, cause string) []*Change {
+	var changes []*Change
 	for _, c := range compare.Servers(a, b) {
-		change := Change{
+		change := &Change{
 			Section: "servers", Regression: c.Regression && cause != "extractor", Group: group, Server: server,
 			Program: c.Program, Tool: c.Tool, Kind: c.Kind, Subject: c.Subject, Before: c.Before, After: c.After, Cause: cause,
 		}
@@ -108,8 +108,8 @@ func changesOf(a, b compare.Server, group, server, cause string) []Change {
 	return changes
 }
 
-func regressionsFirst(changes []Change) []Change {
-	var regressions []Change
+func regressionsFirst(changes []*Change) []*Change {
+	var regressions []*Change
 	others := changes[:0]
 	for _, change := range changes {
 		if change.Regression {
@@ -140,8 +140,8 @@ func causeOf(x, y *serverState, a, b RunInfo) string {
 }
 
 // moveOf reports a server's coming into the denominator, leaving it, or changing its place outside it.
-func moveOf(x, y *serverState) (Change, bool) {
-	move := Change{Section: "sample", Group: cmp.Or(y.group, x.group), Before: x.status, After: y.status}
+func moveOf(x, y *serverState) (*Change, bool) {
+	move := &Change{Section: "sample", Group: cmp.Or(y.group, x.group), Before: x.status, After: y.status}
 	switch {
 	case x.status == y.status:
 		move.Kind, move.Before, move.After = "group changed", x.group, y.group
@@ -198,11 +198,11 @@ func (shares figureShares) explain(cell figure) string {
 }
 
 // figureChanges lists every figure of the total, and those of the groups that changed.
-func figureChanges(before, after *snapshot, shares figureShares) []Change {
-	var changes []Change
+func figureChanges(before, after *snapshot, shares figureShares) []*Change {
+	var changes []*Change
 	seen := map[figure]bool{}
 	for _, cell := range slices.Concat(after.order, before.order) {
-		change := Change{
+		change := &Change{
 			Section: "figures", Group: cell.group, Kind: "figure changed", Subject: cell.name,
 			Before: table.String(before.figures[cell]), After: table.String(after.figures[cell]), Cause: shares.explain(cell),
 		}

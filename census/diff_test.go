@@ -10,7 +10,7 @@ import (
 	"mcpcensus/extract"
 )
 
-func wantChanges(t *testing.T, changes []Change, want ...string) {
+func wantChanges(t *testing.T, changes []*Change, want ...string) {
 	t.Helper()
 	var got []string
 	for _, c := range changes {

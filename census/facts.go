@@ -1,8 +1,6 @@
 package census
 
 import (
-	"context"
-	"database/sql"
 	"maps"
 	"slices"
 
@@ -115,19 +113,19 @@ type storedScan struct {
 	digest string
 }
 
-func (set rowSet) insertScan(ctx context.Context, tx *sql.Tx, extractor, digest string) (storedScan, error) {
+func (set rowSet) insertScan(tx *transaction, extractor, digest string) (storedScan, error) {
 	scan := storedScan{digest: digest}
-	err := tx.QueryRow(`INSERT INTO raw_scans (extractor, digest, inventory, language, readme) VALUES (?, ?, ?, ?, ?) RETURNING scan_id`,
-		append([]any{extractor, digest}, set[scanRows][0]...)...).Scan(&scan.id)
+	err := tx.get(`INSERT INTO raw_scans (extractor, digest, inventory, language, readme) VALUES (?, ?, ?, ?, ?) RETURNING scan_id`,
+		append([]any{extractor, digest}, set[scanRows][0]...)...)(&scan.id)
 	if err != nil {
 		return scan, err
 	}
-	if err := set.insert(ctx, tx, "scan_id", scan.id, slices.Concat(factLayouts[1:], []*layout{toolTextRows})...); err != nil {
+	if err := set.insert(tx, "scan_id", scan.id, slices.Concat(factLayouts[1:], []*layout{toolTextRows})...); err != nil {
 		return scan, err
 	}
-	if _, err := tx.Exec(`INSERT INTO raw_profiles SELECT * FROM computed_profiles WHERE scan_id = ?`, scan.id); err != nil {
+	if err := tx.exec(`INSERT INTO raw_profiles SELECT * FROM computed_profiles WHERE scan_id = ?`, scan.id); err != nil {
 		return scan, err
 	}
-	_, err = tx.Exec(`INSERT INTO raw_totals SELECT * FROM computed_totals WHERE scan_id = ?`, scan.id)
+	err = tx.exec(`INSERT INTO raw_totals SELECT * FROM computed_totals WHERE scan_id = ?`, scan.id)
 	return scan, err
 }

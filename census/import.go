@@ -76,7 +76,7 @@ func (db *DB) importDataset(ctx context.Context, folder fs.FS, published bool) (
 			digest, descriptorFile, set.Digest)
 	}
 	var id int64
-	err = db.write(ctx, func(tx *sql.Tx) (err error) {
+	err = db.write(ctx, func(tx *transaction) (err error) {
 		if id, err = w.importRun(ctx, tx, set); err != nil {
 			return err
 		}
@@ -91,30 +91,33 @@ func (db *DB) importDataset(ctx context.Context, folder fs.FS, published bool) (
 	return db.FindRun(ctx, fmt.Sprint(id))
 }
 
-func (w *runWriter) importRun(ctx context.Context, tx *sql.Tx, set *dataset) (id int64, err error) {
-	err = tx.QueryRow(`SELECT run_id FROM raw_runs WHERE rule = ?1 AND date = ?2 AND digest NOT NULL AND NOT published
-		AND (?3 OR digest = ?4 AND extractor = ?5) ORDER BY finished_at DESC`, set.Rule, set.Date, w.published, set.Digest, set.Extractor).Scan(&id)
+func (w *runWriter) importRun(ctx context.Context, tx *transaction, set *dataset) (id int64, err error) {
+	err = tx.get(`SELECT run_id FROM raw_runs WHERE rule = ?1 AND date = ?2 AND digest NOT NULL AND NOT published
+		AND (?3 OR digest = ?4 AND extractor = ?5) ORDER BY finished_at DESC`, set.Rule, set.Date, w.published, set.Digest, set.Extractor)(&id)
 	if !errors.Is(err, sql.ErrNoRows) {
 		return id, err
 	}
 	if w.published {
-		_, err := tx.Exec(`DELETE FROM raw_runs WHERE rule = ? AND date = ? AND published AND (digest != ? OR extractor != ?)`,
+		err := tx.exec(`DELETE FROM raw_runs WHERE rule = ? AND date = ? AND published AND (digest != ? OR extractor != ?)`,
 			set.Rule, set.Date, set.Digest, set.Extractor)
 		if err != nil {
 			return 0, err
 		}
 	}
 	for key, scan := range w.scans {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
 		// No run reuses a scan under this key, so none goes without descriptions because of an import.
 		keys := [][]byte{newHasher().line("import", set.Extractor, scan.digest).Sum(nil)}
-		if w.scans[key], err = w.storeScan(ctx, tx, set.facts[key], scan.digest, keys); err != nil {
+		if w.scans[key], err = w.storeScan(tx, set.facts[key], scan.digest, keys); err != nil {
 			return 0, err
 		}
 	}
-	if id, err = w.writeRun(ctx, tx, set.Digest); err != nil {
+	if id, err = w.writeRun(tx, set.Digest); err != nil {
 		return 0, err
 	}
-	return id, set.rows.insertObservations(ctx, tx, id)
+	return id, set.rows.insertObservations(tx, id)
 }
 
 func (db *DB) readDataset(ctx context.Context, folder fs.FS) (*dataset, error) {

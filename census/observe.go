@@ -2,7 +2,6 @@ package census
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"strings"
 
@@ -36,22 +35,22 @@ func (db *DB) SaveObservation(ctx context.Context, run RunInfo, server string, s
 	for name, hints := range seen.Tools {
 		rows.add(observedRows, append([]any{key, name}, hintCells(hints)...)...)
 	}
-	return db.write(ctx, func(tx *sql.Tx) error { return rows.insertObservations(ctx, tx, run.ID) })
+	return db.write(ctx, func(tx *transaction) error { return rows.insertObservations(tx, run.ID) })
 }
 
-func (set rowSet) insertObservations(ctx context.Context, tx *sql.Tx, run int64) error {
+func (set rowSet) insertObservations(tx *transaction, run int64) error {
 	for _, probe := range set[probeRows] {
-		if _, err := tx.Exec(`DELETE FROM raw_probes WHERE run_id = ? AND server = ?`, run, probe[0]); err != nil {
+		if err := tx.exec(`DELETE FROM raw_probes WHERE run_id = ? AND server = ?`, run, probe[0]); err != nil {
 			return err
 		}
 	}
-	return set.insert(ctx, tx, "run_id", run, probeRows, observedRows)
+	return set.insert(tx, "run_id", run, probeRows, observedRows)
 }
 
 // FindServer returns the key of the run's server that has name as its key, or else as its name or repository.
 // Letter case does not count.
 func (db *DB) FindServer(ctx context.Context, run RunInfo, name string) (string, error) {
-	found, err := readTable(ctx, db.writer, `SELECT server FROM raw_servers
+	found, err := readTable(ctx, db.reader, `SELECT server FROM raw_servers
 		WHERE run_id = ? AND ? COLLATE NOCASE IN (server, name, repo) ORDER BY server`, run.ID, name)
 	if err != nil {
 		return "", err

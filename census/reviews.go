@@ -2,7 +2,6 @@ package census
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,10 +38,10 @@ func (db *DB) LoadReviews(ctx context.Context, path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return db.write(ctx, func(tx *sql.Tx) error { return replaceReviews(tx, origin, parsed) })
+	return db.write(ctx, func(tx *transaction) error { return replaceReviews(tx, origin, parsed) })
 }
 
-func addBuiltInReviews(tx *sql.Tx) error {
+func addBuiltInReviews(tx *transaction) error {
 	names, err := fs.Glob(data.FS, "reviews/*.toml")
 	if err != nil {
 		return err
@@ -62,8 +61,8 @@ func addBuiltInReviews(tx *sql.Tx) error {
 	return replaceReviews(tx, originBuiltIn, all)
 }
 
-func replaceReviews(tx *sql.Tx, origin string, list []verdicts.Verdict) error {
-	if _, err := tx.Exec(`DELETE FROM raw_reviews WHERE origin = ?`, origin); err != nil {
+func replaceReviews(tx *transaction, origin string, list []verdicts.Verdict) error {
+	if err := tx.exec(`DELETE FROM raw_reviews WHERE origin = ?`, origin); err != nil {
 		return err
 	}
 	rows := rowSet{}
@@ -73,16 +72,16 @@ func replaceReviews(tx *sql.Tx, origin string, list []verdicts.Verdict) error {
 	return rows.insertReviews(tx, origin)
 }
 
-func (set rowSet) insertReviews(tx *sql.Tx, origin string) error {
+func (set rowSet) insertReviews(tx *transaction, origin string) error {
 	for _, row := range set[reviewRows] {
 		var known bool
-		err := tx.QueryRow(`SELECT ?1 = 'declares_hints' OR ?1 IN (SELECT kind FROM finding_kinds)`, row[1]).Scan(&known)
+		err := tx.get(`SELECT ?1 = 'declares_hints' OR ?1 IN (SELECT kind FROM finding_kinds)`, row[1])(&known)
 		if err != nil {
 			return err
 		} else if !known {
 			return fmt.Errorf("a verdict on %s has the unknown kind %q", table.String(row[0]), row[1])
 		}
-		_, err = tx.Exec(`INSERT INTO raw_reviews (`+quoted(reviewRows.columns)+`, origin) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+		err = tx.exec(`INSERT INTO raw_reviews (`+quoted(reviewRows.columns)+`, origin) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
 			ON CONFLICT DO UPDATE SET verdict = ?5, reviewer = ?6, reason = ?7, origin = ?8
 			WHERE origin IN (?8, ?9) OR ?8 NOT IN (?9, ?10)`, append(row, origin, originImport, originBuiltIn)...)
 		if err != nil {

@@ -1,9 +1,7 @@
 package census
 
 import (
-	"context"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
 	"encoding/json"
 	"hash"
@@ -59,25 +57,17 @@ func jsonList[T string | int64](values []T) string {
 func quoted(columns []string) string { return `"` + strings.Join(columns, `", "`) + `"` }
 
 // insert stores the rows of the given layouts, with id in the column owner.
-func (set rowSet) insert(ctx context.Context, tx *sql.Tx, owner string, id int64, kinds ...*layout) error {
+func (set rowSet) insert(tx *transaction, owner string, id int64, kinds ...*layout) error {
 	for _, kind := range kinds {
 		if len(set[kind]) == 0 {
 			continue
 		}
 		columns := slices.Concat([]string{owner}, kind.columns, kind.private)[:1+len(set[kind][0])]
-		statement, err := tx.PrepareContext(ctx,
-			"INSERT INTO raw_"+kind.name+" ("+quoted(columns)+") VALUES (?"+strings.Repeat(", ?", len(columns)-1)+")")
-		if err != nil {
-			return err
-		}
+		statement := "INSERT INTO raw_" + kind.name + " (" + quoted(columns) + ") VALUES (?" + strings.Repeat(", ?", len(columns)-1) + ")"
 		for _, row := range set[kind] {
-			// With a context that can end, the driver would start a goroutine for each row.
-			if _, err = statement.Exec(append([]any{id}, row...)...); err != nil {
-				break
+			if err := tx.exec(statement, append([]any{id}, row...)...); err != nil {
+				return err
 			}
-		}
-		if statement.Close(); err != nil {
-			return err
 		}
 	}
 	return nil

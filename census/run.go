@@ -91,7 +91,7 @@ func saveKnown(ctx context.Context, w *runWriter, lock *crawl.Lock) (unread []se
 
 // knownUnreadable maps a commit and a folder to the status and detail that their archive gave an earlier run.
 func knownUnreadable(ctx context.Context, w *runWriter) (map[[2]string][2]string, error) {
-	rows, err := readTable(ctx, w.db.writer, `SELECT "commit", path, status, detail FROM raw_servers JOIN raw_runs USING (run_id)
+	rows, err := readTable(ctx, w.db.reader, `SELECT "commit", path, status, detail FROM raw_servers JOIN raw_runs USING (run_id)
 		WHERE status IN (?, ?) AND source = ? AND extractor = ?`, statusFolderGone, crawl.OverLimit, w.plan.Source, w.plan.Extractor)
 	if err != nil {
 		return nil, err

@@ -127,7 +127,7 @@ func TestVerifyTellsItsFourCasesApart(t *testing.T) {
 		}
 	}
 	expect(run, "same same same same")
-	must(p.db.writer.Exec("UPDATE raw_mentions SET count = 9"))
+	must(0, p.db.tx.exec("UPDATE raw_mentions SET count = 9"))
 	delete(p.repos, "acme+single.txtar")
 	expect(run, "different same same unavailable")
 	run.Extractor = "0"

@@ -36,7 +36,7 @@ func (r RunInfo) label() string { return r.Rule + "@" + r.Date }
 func (db *DB) Runs(ctx context.Context) ([]RunInfo, error) { return db.runsWhere(ctx, "true") }
 
 func (db *DB) runsWhere(ctx context.Context, condition string, args ...any) ([]RunInfo, error) {
-	rows, err := db.writer.QueryContext(ctx, `SELECT run_id, rule, date, extractor, source, state, coalesce(digest, ''),
+	rows, err := db.reader.QueryContext(ctx, `SELECT run_id, rule, date, extractor, source, state, coalesce(digest, ''),
 		sampled, servers, holes, provisional FROM runs WHERE `+condition+` ORDER BY finished_at, run_id`, args...)
 	if err != nil {
 		return nil, err

@@ -37,18 +37,18 @@ func (db *DB) newRunWriter(plan runPlan) *runWriter {
 // beginRun leaves a row that lists the run as unfinished until some process finishes that rule and date.
 func (db *DB) beginRun(ctx context.Context, plan runPlan) (*runWriter, error) {
 	w := db.newRunWriter(plan)
-	return w, db.write(ctx, func(tx *sql.Tx) error {
+	return w, db.write(ctx, func(tx *transaction) error {
 		_, err := w.unfinishedRun(tx)
 		return err
 	})
 }
 
-func (w *runWriter) unfinishedRun(tx *sql.Tx) (id int64, err error) {
-	err = tx.QueryRow(`SELECT run_id FROM raw_runs WHERE rule = ? AND date = ? AND digest IS NULL`, w.plan.Rule, w.plan.Date).Scan(&id)
+func (w *runWriter) unfinishedRun(tx *transaction) (id int64, err error) {
+	err = tx.get(`SELECT run_id FROM raw_runs WHERE rule = ? AND date = ? AND digest IS NULL`, w.plan.Rule, w.plan.Date)(&id)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = tx.QueryRow(`INSERT INTO raw_runs (rule, date, description, rule_digest, extractor, source, started_at)
+		err = tx.get(`INSERT INTO raw_runs (rule, date, description, rule_digest, extractor, source, started_at)
 			VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING run_id`,
-			w.plan.Rule, w.plan.Date, w.plan.Description, w.plan.RuleDigest, w.plan.Extractor, w.plan.Source, w.startedAt).Scan(&id)
+			w.plan.Rule, w.plan.Date, w.plan.Description, w.plan.RuleDigest, w.plan.Extractor, w.plan.Source, w.startedAt)(&id)
 	}
 	return id, err
 }
@@ -66,9 +66,9 @@ func (w *runWriter) cacheKeys(server serverRecord) [][]byte {
 }
 
 // findScan returns the scan stored under the first of keys that has one, or a zero id.
-func findScan(tx *sql.Tx, keys [][]byte) (scan storedScan, err error) {
+func findScan(tx *transaction, keys [][]byte) (scan storedScan, err error) {
 	for _, key := range keys {
-		err = tx.QueryRow(`SELECT scan_id, digest FROM raw_scan_keys JOIN raw_scans USING (scan_id) WHERE key = ?`, key).Scan(&scan.id, &scan.digest)
+		err = tx.get(`SELECT scan_id, digest FROM raw_scan_keys JOIN raw_scans USING (scan_id) WHERE key = ?`, key)(&scan.id, &scan.digest)
 		if !errors.Is(err, sql.ErrNoRows) {
 			return scan, err
 		}
@@ -76,9 +76,9 @@ func findScan(tx *sql.Tx, keys [][]byte) (scan storedScan, err error) {
 	return scan, nil
 }
 
-func fileScan(tx *sql.Tx, scan storedScan, keys [][]byte) error {
+func fileScan(tx *transaction, scan storedScan, keys [][]byte) error {
 	for _, key := range keys {
-		if _, err := tx.Exec(`INSERT INTO raw_scan_keys VALUES (?1, ?2) ON CONFLICT DO UPDATE SET scan_id = ?2 WHERE scan_id != ?2`, key, scan.id); err != nil {
+		if err := tx.exec(`INSERT INTO raw_scan_keys VALUES (?1, ?2) ON CONFLICT DO UPDATE SET scan_id = ?2 WHERE scan_id != ?2`, key, scan.id); err != nil {
 			return err
 		}
 	}
@@ -90,7 +90,7 @@ func fileScan(tx *sql.Tx, scan storedScan, keys [][]byte) error {
 func (w *runWriter) reuse(ctx context.Context, server serverRecord) (bool, error) {
 	var scan storedScan
 	keys := w.cacheKeys(server)
-	err := w.db.write(ctx, func(tx *sql.Tx) (err error) {
+	err := w.db.write(ctx, func(tx *transaction) (err error) {
 		if scan, err = findScan(tx, keys); err != nil || scan.id == 0 || len(keys) == 1 {
 			return err
 		}
@@ -111,8 +111,8 @@ func (w *runWriter) save(ctx context.Context, server serverRecord, result *extra
 		server.Status = statusRead
 		facts := factsOf(result)
 		digest := facts.digest()
-		err := w.db.write(ctx, func(tx *sql.Tx) (err error) {
-			scan, err = w.storeScan(ctx, tx, facts, digest, w.cacheKeys(server))
+		err := w.db.write(ctx, func(tx *transaction) (err error) {
+			scan, err = w.storeScan(tx, facts, digest, w.cacheKeys(server))
 			return err
 		})
 		if err != nil {
@@ -123,10 +123,10 @@ func (w *runWriter) save(ctx context.Context, server serverRecord, result *extra
 	return nil
 }
 
-func (w *runWriter) storeScan(ctx context.Context, tx *sql.Tx, facts rowSet, digest string, keys [][]byte) (storedScan, error) {
+func (w *runWriter) storeScan(tx *transaction, facts rowSet, digest string, keys [][]byte) (storedScan, error) {
 	scan, err := findScan(tx, keys)
 	if err == nil && scan.digest != digest {
-		scan, err = facts.insertScan(ctx, tx, w.plan.Extractor, digest)
+		scan, err = facts.insertScan(tx, w.plan.Extractor, digest)
 	}
 	if err != nil {
 		return scan, err
@@ -154,8 +154,8 @@ func (w *runWriter) finish(ctx context.Context, groups []groupRecord, entries []
 	}
 	w.rows.addFrame(w.plan.Searches, groups, entries)
 	var id int64
-	err := w.db.write(ctx, func(tx *sql.Tx) (err error) {
-		id, err = w.writeRun(ctx, tx, w.digest())
+	err := w.db.write(ctx, func(tx *transaction) (err error) {
+		id, err = w.writeRun(tx, w.digest())
 		if err != nil {
 			return err
 		}
@@ -180,19 +180,19 @@ func (w *runWriter) digest() string {
 	return h.hex()
 }
 
-func (w *runWriter) writeRun(ctx context.Context, tx *sql.Tx, digest string) (int64, error) {
+func (w *runWriter) writeRun(tx *transaction, digest string) (int64, error) {
 	id, err := w.claimRun(tx, digest)
 	if err != nil {
 		return 0, err
 	}
-	_, err = tx.Exec(`UPDATE raw_runs SET description = ?, rule_digest = ?, extractor = ?, source = ?, digest = ?,
+	err = tx.exec(`UPDATE raw_runs SET description = ?, rule_digest = ?, extractor = ?, source = ?, digest = ?,
 		published = ?, started_at = ?, finished_at = ? WHERE run_id = ?`,
 		table.ForTerminal(w.plan.Description), w.plan.RuleDigest, w.plan.Extractor, w.plan.Source, digest, w.published, w.startedAt, now(), id)
 	if err != nil {
 		return 0, err
 	}
 	for _, kind := range sampleLayouts {
-		if _, err := tx.Exec("DELETE FROM raw_"+kind.name+" WHERE run_id = ?", id); err != nil {
+		if err := tx.exec("DELETE FROM raw_"+kind.name+" WHERE run_id = ?", id); err != nil {
 			return 0, err
 		}
 	}
@@ -200,12 +200,12 @@ func (w *runWriter) writeRun(ctx context.Context, tx *sql.Tx, digest string) (in
 		scan := w.scans[row[0].(string)]
 		w.rows[serverRows][i] = append(row, sql.NullInt64{Int64: scan.id, Valid: scan.id != 0})
 	}
-	return id, w.rows.insert(ctx, tx, "run_id", id, sampleLayouts...)
+	return id, w.rows.insert(tx, "run_id", id, sampleLayouts...)
 }
 
 // claimRun chooses the row to fill. A run takes the place of one that it repeats, or of one with holes that it
 // retries without losing a server, so that its date stays unambiguous.
-func (w *runWriter) claimRun(tx *sql.Tx, digest string) (int64, error) {
+func (w *runWriter) claimRun(tx *transaction, digest string) (int64, error) {
 	read := 0
 	for _, scan := range w.scans {
 		if scan.id != 0 {
@@ -213,14 +213,14 @@ func (w *runWriter) claimRun(tx *sql.Tx, digest string) (int64, error) {
 		}
 	}
 	var id int64
-	err := tx.QueryRow(`SELECT run_id FROM runs WHERE rule = ?1 AND date = ?2 AND extractor = ?3
+	err := tx.get(`SELECT run_id FROM runs WHERE rule = ?1 AND date = ?2 AND extractor = ?3
 		AND (digest = ?4 OR state = 'holes' AND rule_digest = ?5 AND servers <= ?6) ORDER BY digest = ?4 DESC, run_id DESC`,
-		w.plan.Rule, w.plan.Date, w.plan.Extractor, digest, w.plan.RuleDigest, read).Scan(&id)
+		w.plan.Rule, w.plan.Date, w.plan.Extractor, digest, w.plan.RuleDigest, read)(&id)
 	if errors.Is(err, sql.ErrNoRows) {
 		return w.unfinishedRun(tx)
 	} else if err != nil {
 		return 0, err
 	}
-	_, err = tx.Exec(`DELETE FROM raw_runs WHERE rule = ? AND date = ? AND digest IS NULL`, w.plan.Rule, w.plan.Date)
+	err = tx.exec(`DELETE FROM raw_runs WHERE rule = ? AND date = ? AND digest IS NULL`, w.plan.Rule, w.plan.Date)
 	return id, err
 }

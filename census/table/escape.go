@@ -8,6 +8,9 @@ import (
 
 // hidden reports whether r could steer a terminal, reorder a line or carry text that a reader cannot see.
 func hidden(r rune) bool {
+	if r < unicode.MaxASCII {
+		return r < ' '
+	}
 	return unicode.IsControl(r) || unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp)
 }
 

@@ -4,6 +4,7 @@ package table
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -227,6 +228,9 @@ func WriteJSON(w io.Writer, value any) error {
 
 // escapeJSON spells out the hidden characters that encoding/json leaves raw. The value stays the same.
 func escapeJSON(encoded []byte) string {
+	if !bytes.ContainsFunc(encoded, hidden) {
+		return string(encoded)
+	}
 	var out strings.Builder
 	for _, r := range string(encoded) {
 		if r == '\n' || !hidden(r) {

@@ -15,12 +15,12 @@ import (
 type comparison struct {
 	sides   [2]string
 	ofRuns  bool
-	changes []census.Change
+	changes []*census.Change
 }
 
 // section takes "regressions" for one of its own.
-func (c comparison) section(name string) []census.Change {
-	var changes []census.Change
+func (c comparison) section(name string) []*census.Change {
+	var changes []*census.Change
 	for _, change := range c.changes {
 		if change.Regression && name == "regressions" || !change.Regression && change.Section == name {
 			changes = append(changes, change)
@@ -76,8 +76,8 @@ func (p diffPage) rows(markup, title string, rows *table.Table) {
 	_ = rows.Write(p.Writer, p.format)
 }
 
-func (p diffPage) servers(title string, changes []census.Change) {
-	byServer := stretches(changes, func(c census.Change) string { return c.Server })
+func (p diffPage) servers(title string, changes []*census.Change) {
+	byServer := stretches(changes, func(c *census.Change) string { return c.Server })
 	if len(changes) == 0 || changes[0].Server == "" {
 		p.rows("## ", title, toolChangeRows(changes))
 		return
@@ -90,8 +90,8 @@ func (p diffPage) servers(title string, changes []census.Change) {
 }
 
 // stretches splits changes wherever key changes.
-func stretches[K comparable](changes []census.Change, key func(census.Change) K) [][]census.Change {
-	var parts [][]census.Change
+func stretches[K comparable](changes []*census.Change, key func(*census.Change) K) [][]*census.Change {
+	var parts [][]*census.Change
 	start := 0
 	for i := range changes {
 		if i+1 == len(changes) || key(changes[i+1]) != key(changes[i]) {
@@ -102,9 +102,9 @@ func stretches[K comparable](changes []census.Change, key func(census.Change) K)
 }
 
 // toolChangeRows gives like changes to one tool a single row.
-func toolChangeRows(changes []census.Change) *table.Table {
+func toolChangeRows(changes []*census.Change) *table.Table {
 	rows := &table.Table{Columns: []string{"tool", "change", "detail", "cause"}}
-	for _, alike := range stretches(changes, func(c census.Change) [4]string { return [4]string{c.Program, c.Tool, c.Kind, c.Cause} }) {
+	for _, alike := range stretches(changes, func(c *census.Change) [4]string { return [4]string{c.Program, c.Tool, c.Kind, c.Cause} }) {
 		details := make([]string, len(alike))
 		for i, change := range alike {
 			details[i] = changeDetail(change)
@@ -114,7 +114,7 @@ func toolChangeRows(changes []census.Change) *table.Table {
 	return rows
 }
 
-func changeDetail(c census.Change) string {
+func changeDetail(c *census.Change) string {
 	switch {
 	case c.Before == "" && c.After == "":
 		return ""
@@ -126,7 +126,7 @@ func changeDetail(c census.Change) string {
 	return strings.TrimSpace(c.Subject + " " + c.Before + " → " + c.After)
 }
 
-func moveRows(changes []census.Change) *table.Table {
+func moveRows(changes []*census.Change) *table.Table {
 	rows := &table.Table{Columns: []string{"change", "server", "group", "before", "after", "cause"}}
 	for _, c := range changes {
 		rows.Add(c.Kind, c.Server, c.Group, c.Before, c.After, c.Cause)
@@ -134,7 +134,7 @@ func moveRows(changes []census.Change) *table.Table {
 	return rows
 }
 
-func figureRows(changes []census.Change) *table.Table {
+func figureRows(changes []*census.Change) *table.Table {
 	rows := &table.Table{Columns: []string{"group", "figure", "before", "after", "change", "cause"}}
 	for _, c := range changes {
 		before, _ := strconv.Atoi(c.Before)
