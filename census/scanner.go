@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -41,6 +41,8 @@ type scanner struct {
 	deliver func(context.Context, serverRecord, *extract.Result) error
 
 	idle chan *worker.Worker
+	mu   sync.Mutex
+	done int
 }
 
 // batch is the servers that share an archive, which is fetched and read once for them all.
@@ -82,7 +84,7 @@ func (s *scanner) run(parent context.Context, servers []serverRecord) error {
 	}
 	group, ctx := errgroup.WithContext(parent)
 	group.SetLimit(len(workers) + downloads)
-	var done atomic.Int64
+	s.advance(0, len(servers))
 	for _, next := range s.batches(servers) {
 		if ctx.Err() != nil {
 			break
@@ -92,20 +94,22 @@ func (s *scanner) run(parent context.Context, servers []serverRecord) error {
 		if next.size > 0 {
 			reserved = <-s.idle
 		}
-		s.progress(int(done.Load()), len(servers))
 		group.Go(func() error {
-			defer done.Add(int64(len(next.servers)))
-			return s.process(ctx, next.servers, reserved)
+			err := s.process(ctx, next.servers, reserved)
+			if err == nil {
+				s.advance(len(next.servers), len(servers))
+			}
+			return err
 		})
 	}
-	err := cmp.Or(group.Wait(), parent.Err())
-	s.progress(int(done.Load()), len(servers))
-	return err
+	return cmp.Or(group.Wait(), parent.Err())
 }
 
-func (s *scanner) progress(done, total int) {
-	if s.Locks.OnProgress != nil && total > 0 {
-		s.Locks.OnProgress("servers", done, total)
+func (s *scanner) advance(count, total int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.done += count; s.Locks.OnProgress != nil && total > 0 {
+		s.Locks.OnProgress("servers", s.done, total)
 	}
 }
 

@@ -1,8 +1,8 @@
 package crawl
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -70,13 +70,12 @@ type Pin struct {
 	Detail string `json:"-"`
 }
 
-// LockName returns the file name of the lock of a rule and a date.
-func LockName(rule, date string) string { return rule + "-" + date + ".jsonl" }
+func lockName(rule, date string) string { return rule + "-" + date + ".jsonl" }
 
 // ReadLock reads the lock of a rule and a date from dir, or else from shipped, which may be nil.
 // If neither has it, the error wraps fs.ErrNotExist.
 func ReadLock(dir string, shipped fs.FS, rule, date string) (*Lock, error) {
-	name := LockName(rule, date)
+	name := lockName(rule, date)
 	data, err := os.ReadFile(filepath.Join(dir, name))
 	if errors.Is(err, fs.ErrNotExist) && shipped != nil {
 		if builtin, missing := fs.ReadFile(shipped, name); missing == nil {
@@ -138,18 +137,21 @@ func (e Entry) valid() bool {
 
 func (l *Lock) write(dir string) error {
 	l.Count = len(l.Entries)
-	return writeAtomically(filepath.Join(dir, LockName(l.Rule, l.Date)), func(out io.Writer) error {
-		values := json.NewEncoder(out)
-		values.SetEscapeHTML(false)
-		err := values.Encode(l)
-		for i := 0; i < len(l.Entries) && err == nil; i++ {
-			err = values.Encode(&l.Entries[i])
-		}
+	var text bytes.Buffer
+	values := json.NewEncoder(&text)
+	values.SetEscapeHTML(false)
+	err := values.Encode(l)
+	for i := 0; i < len(l.Entries) && err == nil; i++ {
+		err = values.Encode(&l.Entries[i])
+	}
+	name := filepath.Join(dir, lockName(l.Rule, l.Date))
+	if old, _ := os.ReadFile(name); err != nil || bytes.Equal(old, text.Bytes()) {
 		return err
-	})
+	}
+	return writeAtomically(name, text.Bytes())
 }
 
-func writeAtomically(name string, fill func(io.Writer) error) error {
+func writeAtomically(name string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return err
 	}
@@ -158,8 +160,8 @@ func writeAtomically(name string, fill func(io.Writer) error) error {
 		return err
 	}
 	defer os.Remove(file.Name())
-	out := bufio.NewWriter(file)
-	if err := errors.Join(fill(out), out.Flush(), file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
+	_, err = file.Write(data)
+	if err := cmp.Or(err, file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
 		return fmt.Errorf("writing %s: %w", name, err)
 	}
 	return os.Rename(file.Name(), name)

@@ -59,7 +59,7 @@ func (c *Client) Lock(ctx context.Context, rule *Rule, date time.Time, options L
 		p.estimate(p.old, 0)
 		return p.old, nil
 	}
-	p.journal = &journal[journalled]{path: filepath.Join(p.Dir, "."+LockName(lock.Rule, lock.Date)+"."+c.host.Origin()+".partial")}
+	p.journal = &journal[journalled]{path: filepath.Join(p.Dir, "."+lockName(lock.Rule, lock.Date)+"."+c.host.Origin()+".partial")}
 	defer p.journal.close()
 	p.pins = newPinBook(p.old, p.journal.read())
 	if err := p.fill(ctx, lock); err != nil {
@@ -76,7 +76,7 @@ func (p *planner) readOld(lock *Lock) (err error) {
 	case p.Frozen && p.Repin:
 		return errors.New("a lock cannot be both frozen and pinned again")
 	case p.Frozen && missing:
-		return fmt.Errorf("--frozen needs the lock %s, which a run without it writes", filepath.Join(p.Dir, LockName(lock.Rule, lock.Date)))
+		return fmt.Errorf("--frozen needs the lock %s, which a run without it writes", filepath.Join(p.Dir, lockName(lock.Rule, lock.Date)))
 	case missing:
 		p.old = &Lock{}
 	case err != nil:
@@ -86,7 +86,7 @@ func (p *planner) readOld(lock *Lock) (err error) {
 	case p.old.RuleDigest != lock.RuleDigest:
 		p.note("The rule %s has changed since its lock was made, so its frames are read again.", lock.Rule)
 	case len(p.old.Frames) != len(p.rule.Groups):
-		return fmt.Errorf("the lock %s lacks the frames of its rule; delete it to pin anew", LockName(lock.Rule, lock.Date))
+		return fmt.Errorf("the lock %s lacks the frames of its rule; delete it to pin anew", lockName(lock.Rule, lock.Date))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -148,10 +149,12 @@ func (p *planner) keep(taken *snapshot) error {
 	if _, err := os.Stat(p.keptPath(taken.digest)); err == nil {
 		return nil
 	}
-	return writeAtomically(p.keptPath(taken.digest), func(out io.Writer) error {
-		packed := gzip.NewWriter(out)
-		return errors.Join(taken.encode(packed), packed.Close())
-	})
+	var file bytes.Buffer
+	packed := gzip.NewWriter(&file)
+	if err := errors.Join(taken.encode(packed), packed.Close()); err != nil {
+		return err
+	}
+	return writeAtomically(p.keptPath(taken.digest), file.Bytes())
 }
 
 func readSnapshot(name string) (*snapshot, error) {

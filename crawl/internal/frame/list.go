@@ -87,7 +87,7 @@ func tidy(row []string) []string {
 		row = []string{bare}
 	}
 	for i, cell := range row {
-		row[i] = strings.Trim(strings.TrimSpace(cell), "\"'`<>\u200b")
+		row[i] = strings.TrimSpace(cell)
 	}
 	if strings.HasPrefix(row[0], "#") || strings.Join(row, "") == "" {
 		return nil
@@ -170,6 +170,7 @@ func chooseRepo(cells []string) (Item, error) {
 
 // ListItem reads one entry of a list. A link to another site is an item that is left out.
 func ListItem(entry string) (Item, error) {
+	entry = strings.Trim(entry, " \"'`<>\u200b")
 	if target, ok := ParseName(entry); ok && !notName.MatchString(entry) {
 		return Item{Name: target.Label(), Link: target.URL(), Target: target}, nil
 	}

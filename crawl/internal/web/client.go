@@ -84,7 +84,7 @@ type transport struct {
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(request.Context())
-	watch := &watchedBody{cancel: cancel, timer: time.AfterFunc(StallAfter, func() { cancel(errStalled) })}
+	watch := &watchedBody{ctx: ctx, cancel: cancel, timer: time.AfterFunc(StallAfter, func() { cancel(errStalled) })}
 	request = request.Clone(ctx)
 	request.Header.Set("User-Agent", "mcpcensus")
 	if t.token != "" && request.URL.Host == t.home.Host && request.URL.Scheme == t.home.Scheme {
@@ -92,8 +92,8 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	response, err := t.base.RoundTrip(request)
 	if err != nil {
-		watch.stop()
-		return nil, err
+		defer watch.stop()
+		return nil, watch.explain(err)
 	}
 	watch.ReadCloser, response.Body = response.Body, watch
 	if err := refusal(response); err != nil {
@@ -152,12 +152,22 @@ func statedLimit(header http.Header) *Limited {
 type watchedBody struct {
 	io.ReadCloser
 	timer  *time.Timer
+	ctx    context.Context
 	cancel context.CancelCauseFunc
 }
 
 func (w *watchedBody) Read(p []byte) (int, error) {
 	w.timer.Reset(StallAfter)
-	return w.ReadCloser.Read(p)
+	n, err := w.ReadCloser.Read(p)
+	return n, w.explain(err)
+}
+
+// explain keeps a stall from passing for Ctrl-C: over HTTP/2 both read "context canceled".
+func (w *watchedBody) explain(err error) error {
+	if err != nil && errors.Is(context.Cause(w.ctx), errStalled) {
+		return errStalled
+	}
+	return err
 }
 
 func (w *watchedBody) Close() error {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -94,6 +95,30 @@ func TestOneLimitPausesTheWholeLaneUntilCancelled(t *testing.T) {
 			t.Errorf("%d requests were made in a pause", attempts)
 		}
 	})
+}
+
+func TestAStallIsNotACancellation(t *testing.T) {
+	defer func(usual time.Duration) { StallAfter = usual }(StallAfter)
+	StallAfter = 300 * time.Millisecond
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/body" {
+			w.(http.Flusher).Flush()
+		}
+		<-r.Context().Done()
+	}))
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	client := &http.Client{Transport: &transport{base: server.Client().Transport}}
+	for _, path := range []string{"/headers", "/body"} {
+		err := Get(t.Context(), client, server.URL+path, func(body io.Reader) error {
+			_, err := io.ReadAll(body)
+			return err
+		})
+		if !errors.Is(err, errStalled) || errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
 }
 
 func TestALostNetworkStopsTheRun(t *testing.T) {
