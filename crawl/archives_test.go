@@ -1,7 +1,7 @@
 package crawl
 
 import (
-	"io"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
@@ -103,7 +103,7 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 				w.Header().Set(headers[i], headers[i+1])
 			}
 			w.WriteHeader(code)
-			io.WriteString(w, body)
+			fmt.Fprint(w, body)
 		}
 	}
 	for name, fault := range map[string]http.HandlerFunc{
@@ -114,7 +114,7 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 		"cut short":    status(200, "\x1f\x8b", "Content-Length", "100"),
 		"wrong answer": status(200, "<html>"),
 		"stalled": func(w http.ResponseWriter, r *http.Request) {
-			io.WriteString(w, " ")
+			fmt.Fprint(w, " ")
 			w.(http.Flusher).Flush()
 			<-r.Context().Done()
 		},

@@ -35,7 +35,7 @@ func plain(entries ...entry) []byte {
 		if err := w.WriteHeader(&e.Header); err != nil {
 			panic(err)
 		}
-		io.WriteString(w, e.body)
+		fmt.Fprint(w, e.body)
 	}
 	w.Close()
 	return out.Bytes()
@@ -44,7 +44,7 @@ func plain(entries ...entry) []byte {
 func zipped(data []byte) []byte {
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)
-	w.Write(data)
+	_, _ = w.Write(data)
 	w.Close()
 	return out.Bytes()
 }

@@ -178,35 +178,31 @@ func TestSimultaneousRunsShareADatabase(t *testing.T) {
 	}
 }
 
-func headersOnly(count int, header func(i int) tar.Header) []byte {
+func headerOnly(header tar.Header) []byte {
 	var packed bytes.Buffer
-	zipped := must(gzip.NewWriterLevel(&packed, gzip.BestSpeed))
-	entries := tar.NewWriter(zipped)
-	for i := range count {
-		must(0, entries.WriteHeader(new(header(i))))
-	}
-	_ = entries.Close()
+	zipped := gzip.NewWriter(&packed)
+	must(0, tar.NewWriter(zipped).WriteHeader(&header))
 	must(0, zipped.Close())
 	return packed.Bytes()
 }
 
 func TestHostileArchivesCostOneServerEach(t *testing.T) {
 	hostile := map[string][]byte{
-		"acme/s0": headersOnly(1, func(int) tar.Header { return tar.Header{Name: "a/bomb", Size: 1 << 40} }),
-		"acme/s1": headersOnly(1, func(int) tar.Header { return tar.Header{Name: "a/../../escaped"} }),
-		"acme/s2": headersOnly(1, func(int) tar.Header { return tar.Header{Name: strings.Repeat("a/", 400) + "deep"} }),
-		"acme/s3": headersOnly(1, func(int) tar.Header {
-			return tar.Header{Name: "a/README.md", Typeflag: tar.TypeSymlink, Linkname: "../../census.db"}
-		}),
+		"acme/s0": headerOnly(tar.Header{Name: "a/bomb", Size: 1 << 40}),
+		"acme/s1": headerOnly(tar.Header{Name: "a/../../escaped"}),
+		"acme/s2": headerOnly(tar.Header{Name: strings.Repeat("a/", 400) + "deep"}),
+		// gzip members join up, so this is a million entries.
+		"acme/s3": bytes.Repeat(headerOnly(tar.Header{Name: "a/again"}), 1_000_000),
+		"acme/s4": headerOnly(tar.Header{Name: "a/README.md", Typeflag: tar.TypeSymlink, Linkname: "../../census.db"}),
 	}
-	u := userOf(t, newHub(t, 5, func(repo string) []byte {
+	u := userOf(t, newHub(t, 6, func(repo string) []byte {
 		if hostile[repo] != nil {
 			return hostile[repo]
 		}
 		return serverArchive(repo)
 	}))
-	u.expect(u.census("--out="), 0, "unpacks to more than", "leads outside", "nest more than")
-	if got := u.query("SELECT status FROM sample ORDER BY server"); got != "over_limit over_limit over_limit read read" {
+	u.expect(u.census("--out="), 0, "unpacks to more than", "leads outside", "nest more than", "more than 300000 entries")
+	if got := u.query("SELECT status FROM sample ORDER BY server"); got != "over_limit over_limit over_limit over_limit read read" {
 		t.Errorf("got statuses %s", got)
 	}
 	if got := u.query("SELECT count(*) FROM servers WHERE readme != ''"); got != "0" {

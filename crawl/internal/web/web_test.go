@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -46,7 +47,7 @@ func TestWaitsAreThoseThatGitHubDocuments(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			start := time.Now()
-			announced, answers := start, append(c.answers, nil)
+			announced, answers := start, slices.Concat(c.answers, []error{nil})
 			err := unpaced(func(_ string, until time.Time) { announced = until }).Try(t.Context(), func() (err error) {
 				err, answers = answers[0], answers[1:]
 				return err
