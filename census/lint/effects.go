@@ -115,8 +115,6 @@ func (c *checker) contradictions(tool extract.Tool) {
 	}
 	readOnly := tool.Advertised[extract.ReadOnly] == extract.True
 	switch {
-	case readOnly && tool.Effect == extract.EffectExecute:
-		contradict(extract.ReadOnly, Note, seems(tool), suggested(tool))
 	case readOnly && mutates(tool):
 		contradict(extract.ReadOnly, certainty(tool), seems(tool), suggested(tool))
 	case readOnly && authored(tool, extract.Destructive, extract.True):

@@ -73,7 +73,7 @@ func TestRules(t *testing.T) {
 		"zzz":                                "",
 		"delete_tree R=true":                 "error contradictory-hint",
 		"delete_tree D=false":                "error contradictory-hint",
-		"execute_script R=true":              "note contradictory-hint",
+		"execute_script R=true":              "warning contradictory-hint",
 		"get_tree R=true D=true":             "warning contradictory-hint",
 		"get_tree D=true R=false":            "warning contradictory-hint",
 		"get_tree R=false D=false":           "note contradictory-hint",

@@ -55,8 +55,8 @@ func writeSummary(w io.Writer, scan *scanned) {
 	for _, reason := range scan.Reasons {
 		field(w, "  because", strings.TrimPrefix(place(reason.Location)+": "+reason.Detail, ": "))
 	}
-	for _, at := range scan.Unexplained {
-		field(w, "  note", place(at)+": mentions a hint that no listed tool accounts for")
+	if n := len(scan.Unexplained); n > 0 {
+		field(w, "  note", fmt.Sprintf("files that mention a hint for which no listed tool accounts: %d, the first %s", n, place(scan.Unexplained[0])))
 	}
 	field(w, "tools", countTools(scan.Tools))
 	for _, found := range readmeEvidence(scan.Result) {

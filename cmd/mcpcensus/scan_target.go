@@ -77,7 +77,7 @@ func (t *target) scanFolder(dir string) (*scanned, error) {
 		return nil, err
 	}
 	defer root.Close()
-	return t.scanTree(root.FS(), origin{Kind: "folder", Name: dir})
+	return t.scanTree(workingCopy{root.FS(), t.scope()}, origin{Kind: "folder", Name: dir})
 }
 
 func (t *target) scanFile(name string) (*scanned, error) {
@@ -110,12 +110,13 @@ func (t *target) scanRepository(ctx context.Context, name string) (*scanned, err
 	return t.scanTree(files, origin{Kind: "github", Name: name, Commit: files.Commit()})
 }
 
+func (t *target) scope() string { return path.Clean(filepath.ToSlash(*t.path)) }
+
 func (t *target) scanTree(files fs.FS, from origin) (*scanned, error) {
-	scope := path.Clean(filepath.ToSlash(*t.path))
-	if !fs.ValidPath(scope) {
+	if !fs.ValidPath(t.scope()) {
 		return nil, fmt.Errorf("--path %s must be relative to %s and stay inside it", *t.path, from.Name)
 	}
-	result, err := extract.Scan(files, extract.Options{Path: scope})
+	result, err := extract.Scan(files, extract.Options{Path: t.scope()})
 	if err != nil {
 		return nil, fmt.Errorf("scanning %s: %w", from.Name, err)
 	}

@@ -83,3 +83,17 @@ func TestScanNamesWhatIsWrongWithItsSource(t *testing.T) {
 	mirror := filepath.Join(t.TempDir(), "{owner}", "{repo}")
 	expect(t, exitError, []string{"scan", "https://github.com/trees/orchard.git", "--mirror", mirror, "--cache", t.TempDir()}, "trees/orchard:")
 }
+
+func TestScanSkipsInstalledDependenciesUnlessAskedForOne(t *testing.T) {
+	dir := t.TempDir()
+	for _, installed := range []string{"node_modules/orchard", "env/lib/orchard"} {
+		if err := os.CopyFS(filepath.Join(dir, installed), orchardFiles); err != nil {
+			t.Fatal(err)
+		}
+		expect(t, exitOK, []string{"scan", dir, "--path", installed}, "get_tree")
+	}
+	if err := os.WriteFile(filepath.Join(dir, "env/pyvenv.cfg"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, exitOK, []string{"scan", dir, "--format", "json"}, `"mentions": []`)
+}
