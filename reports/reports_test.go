@@ -74,6 +74,9 @@ func TestFigures(t *testing.T) {
 			t.Errorf("the Markdown does not show %s", name)
 		}
 	}
+	if !strings.Contains(files["adoption.svg"], "25–33%") {
+		t.Error("the chart does not give the range that an unresolved server leaves")
+	}
 	for name, text := range files {
 		if strings.Contains(text, "third-party sentence") {
 			t.Errorf("%s quotes a server", name)

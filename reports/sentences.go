@@ -63,8 +63,12 @@ func notices(run row) []notice {
 
 func adoptionLead(r results) string {
 	total := r.last("coverage")
+	open := ""
+	if total.count("some_or_all") > 0 {
+		open = fmt.Sprintf("For %s more it is not known which. ", total.number("some_or_all"))
+	}
 	return fmt.Sprintf("A server counts when its author wrote at least one of the four hints on at least one tool. "+
-		"%s servers had one on every tool, and %s only on some. %s", total.outOf("all", "servers"), total.number("some"), interval(r.last("adoption_bounds")))
+		"%s servers had one on every tool, and %s only on some. %s%s", total.outOf("all", "servers"), total.number("some"), open, interval(r.last("adoption_bounds")))
 }
 
 func interval(bounds row) string {

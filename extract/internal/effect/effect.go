@@ -37,21 +37,29 @@ func Classify(name, description string) (effect, reason string) {
 }
 
 func judge(name, opening []entry) (effect, reason string) {
+	first := slices.IndexFunc(name, func(e entry) bool { return e.verb != "" })
+	if first >= 0 && name[first].roles&light != 0 && name[len(name)-1].roles&readObject != 0 { // generate_upload_url
+		return informs(name[first], "name")
+	}
 	if at := nameVerb(name); at >= 0 {
 		return verdict(name[at:], "name")
 	}
 	if at := openingVerb(opening); at >= 0 {
+		// "Execute a query" says no more than the name search_logs does.
+		if first >= 0 && name[first].effect == "read" && opening[at].roles&light != 0 && !hasRole(opening, unbounded) && !changes(opening[at+1:], true) {
+			return verdict(name[first:], "name")
+		}
 		return verdict(opening[at:], "description")
 	}
 	if hasRole(name, readNoun) {
 		return "read", "name is that of a report"
 	}
 	for at := range slices.Backward(name) {
-		if name[at].verb != "" {
+		if name[at].verb != "" && (first > 0 || at == 0) {
 			return verdict(name[at:], "name")
 		}
 	}
-	if len(opening) > 2 && !slices.ContainsFunc(opening, func(e entry) bool { return e.verb != "" && e.effect != "read" }) {
+	if len(opening) > 2 && !hasRole(opening[1:3], article) && !changes(opening, false) {
 		return "read", "no word of change in name or description"
 	}
 	return "unknown", "no known verb"
@@ -87,7 +95,7 @@ func openingVerb(opening []entry) int {
 func verdict(words []entry, source string) (effect, reason string) {
 	verb := words[0]
 	if verb.roles&light != 0 && hasRole(words[1:min(len(words), 1+objectReach)], readObject) {
-		return "read", source + ` says "` + verb.verb + `" of something that only informs`
+		return informs(verb, source)
 	}
 	for i := 1; i < len(words); i++ {
 		joined := words[i-1].roles&conjunction != 0 || source == "description" && i <= 3 && words[i-1].verb != ""
@@ -97,6 +105,15 @@ func verdict(words []entry, source string) (effect, reason string) {
 		}
 	}
 	return verb.effect, source + ` says "` + verb.verb + `"`
+}
+
+func informs(verb entry, source string) (effect, reason string) {
+	return "read", source + ` says "` + verb.verb + `" of something that only informs`
+}
+
+// changes reports whether some word is a verb of change, or with surely a plain one.
+func changes(words []entry, surely bool) bool {
+	return slices.ContainsFunc(words, func(e entry) bool { return e.verb != "" && e.effect != "read" && (e.plain || !surely) })
 }
 
 func hasRole(words []entry, wanted role) bool {

@@ -24,7 +24,7 @@ type entry struct {
 	roles     role
 }
 
-type role uint8
+type role uint16
 
 const (
 	light role = 1 << iota
@@ -33,11 +33,13 @@ const (
 	readsOnly
 	conjunction
 	stop
+	article
+	unbounded
 )
 
 var roleNames = map[string]role{
 	"light_verbs": light, "read_objects": readObject, "read_nouns": readNoun, "reads_only": readsOnly,
-	"conjunctions": conjunction, "stops": stop,
+	"conjunctions": conjunction, "stops": stop, "articles": article, "unbounded": unbounded,
 }
 
 var lexicon = sync.OnceValue(func() map[string]entry {

@@ -5,23 +5,26 @@ const HINTS = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHi
 const TRAITS = ["read-only", "destructive", "idempotent", "open-world"];
 const ROLES = { dropped_by_sdk: "dropped by the SDK", injected: "filled in by the SDK" };
 
-async function serverDetails(server) {
+// Tools whose names hold a search term come first.
+async function serverDetails(server, terms = []) {
   const size = Number(explorer.dataset.block);
   const block = await readBlock(Math.floor(server.position / size));
   const { tools, evidence, findings, reasons, observations } = block[server.position % size];
   const steps = Map.groupBy(evidence, ([position]) => position);
   const observed = new Map(observations.map(([name, ...hints]) => [name, hints]));
   const predicted = new Set(tools.map(([name]) => name));
+  const sought = ([name]) => terms.some((term) => name.toLowerCase().includes(term));
+  tools.sort((a, b) => sought(b) - sought(a));
   const programs = new Set(tools.map(([, program]) => program));
   return [
     serverSummary(server),
     list("What stopped the evaluator", reasons.map(([detail, file, line]) => [detail, " ", place(server, file, line)])),
-    list("Findings", findings.filter(([, about]) => about !== "description").map((finding) => findingLine(server, finding))),
+    list("Findings", findingLines(server, findings.filter(([, about]) => about !== "description"))),
     tools.length > 0 && element("h4", {}, "Tools, with the hints that a client would receive"),
     tools.map((tool) => toolDetails(server, tool, steps, observed, programs.size > 1)),
     list("Listed by the running server, but not predicted", [...observed].filter(([name]) => !predicted.has(name))
       .map(([name, hints]) => [element("code", {}, name), " ", ...hintBadges(hints)])),
-    list("Leads for a reviewer", findings.filter(([, about]) => about === "description").map((finding) => findingLine(server, finding))),
+    list("Leads for a reviewer", findingLines(server, findings.filter(([, about]) => about === "description"))),
   ].flat(2);
 }
 
@@ -43,9 +46,13 @@ function serverSummary(server) {
   ];
 }
 
-function findingLine(server, [meaning, , tool, file, line, verdict]) {
-  const judged = { accept: " accepted on review", reject: " rejected on review" }[verdict];
-  return [meaning[0].toUpperCase() + meaning.slice(1), tool && ` (${tool})`, ": ", place(server, file, line), quiet(judged)];
+function findingLines(server, findings) {
+  const judged = { accept: " (accepted on review)", reject: " (rejected on review)" };
+  return [...Map.groupBy(findings, ([meaning]) => meaning)].map(([meaning, evidence]) => [
+    meaning[0].toUpperCase() + meaning.slice(1),
+    ...evidence.flatMap(([, , tool, file, line, verdict], i) =>
+      [i ? ", " : ": ", tool && `${tool} at `, place(server, file, line), quiet(judged[verdict])]),
+  ]);
 }
 
 function hintBadges(values) {

@@ -8,12 +8,13 @@ const COLUMNS = [
   { title: "Group", key: "group", className: "wide" },
   { title: "Language", key: "language", className: "wide" },
   { title: "Hints", key: "rank", className: "", show: (server) => badge(server.declares, VERDICTS[server.declares]) },
-  { title: "Tools", key: "tools", className: "number" },
+  { title: "Tools", key: "tools", className: "number", show: toolCount },
   { title: "With hints", key: "declaring_tools", className: "number wide" },
   { title: "Mutating", key: "mutating_tools", className: "number wide" },
 ];
 const view = { servers: [], matches: [], shown: 0, column: null, direction: 1 };
 const body = byId("list").tBodies[0];
+const searchTerms = () => byId("query").value.toLowerCase().split(/\s+/).filter(Boolean);
 
 function toServer(columns, cells, position) {
   const server = { position };
@@ -25,6 +26,10 @@ function toServer(columns, cells, position) {
   // With no tool found and no complete inventory, the counts are unknown rather than zero.
   if (!server.tools && server.inventory !== "complete") server.tools = server.declaring_tools = server.mutating_tools = null;
   return server;
+}
+
+function toolCount({ tools, inventory }) {
+  return tools && inventory !== "complete" ? `≥\u00a0${count(tools)}` : null;
 }
 
 function serverRow(server) {
@@ -39,7 +44,7 @@ function serverRow(server) {
     if (opened) return opened.toggleAttribute("hidden");
     const cell = element("td", { colSpan: COLUMNS.length });
     row.after(opened = element("tr", { className: "opened" }, cell));
-    cell.append(element("div", {}, await serverDetails(server)));
+    cell.append(element("div", {}, await serverDetails(server, searchTerms())));
   });
   return row;
 }
@@ -50,7 +55,7 @@ function showMore() {
 }
 
 function refresh() {
-  const terms = byId("query").value.toLowerCase().split(/\s+/).filter(Boolean);
+  const terms = searchTerms();
   const verdict = byId("filter").value;
   view.matches = view.servers.filter((server) =>
     (!verdict || server.declares === verdict) && terms.every((term) => server.words.includes(term)));

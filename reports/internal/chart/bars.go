@@ -64,7 +64,7 @@ func (c *Chart) bar(bar Bar, series []Series) {
 		label = append(label[:maxLabel-1], '…')
 	}
 	if bar.Whole > 0 {
-		share = " · " + Share(bar.Parts[0], bar.Whole)
+		share = " · " + shareRange(bar, series)
 	}
 	c.draw(`<text y="%d">%s</text>`, top-6, escape(string(label)))
 	c.draw(`<text x="100%%" y="%d" text-anchor="end"><tspan class="strong">%s</tspan><tspan class="quiet">%s</tspan></text>`,
@@ -83,6 +83,17 @@ func (c *Chart) bar(bar Bar, series []Series) {
 		}
 		left += width
 	}
+}
+
+// shareRange runs up to what the unknown part could add, so that "unresolved" never reads as 0%.
+func shareRange(bar Bar, series []Series) string {
+	low := Share(bar.Parts[0], bar.Whole)
+	if last := len(series) - 1; series[last].Tone == Unknown {
+		if high := Share(bar.Parts[0]+bar.Parts[last], bar.Whole); high != low {
+			return strings.TrimSuffix(low, "%") + "–" + high
+		}
+	}
+	return low
 }
 
 func (c *Chart) fill(tone Tone) string {

@@ -99,7 +99,11 @@ func (t trend) marks() {
 		t.draw(`<circle class="yes" cx="%s" cy="%.1f" r="4"><title>%s: %s</title></circle>`,
 			t.across(p), y, p.Date.Format(time.DateOnly), OutOf(p.Declaring, p.Servers))
 		if anchor, labelled := map[int]string{0: "start", len(t.points) - 1: "end"}[i]; labelled {
-			t.draw(`<text class="strong halo" x="%s" y="%.1f" text-anchor="%s">%s</text>`, t.across(p), y-11, anchor, OutOf(p.Declaring, p.Servers))
+			baseline := y + 20 // below the line is free, unless the axis is there
+			if baseline > plotTop+plotHeight {
+				baseline = y - 11
+			}
+			t.draw(`<text class="strong halo" x="%s" y="%.1f" text-anchor="%s">%s</text>`, t.across(p), baseline, anchor, OutOf(p.Declaring, p.Servers))
 		}
 	}
 }
