@@ -48,6 +48,15 @@ func certainty(tool extract.Tool) Level {
 	return Warning
 }
 
+// readLevel is a mere note where a tool passes for a read only because nothing says otherwise, since the fix
+// would let clients run it unasked.
+func readLevel(tool extract.Tool) Level {
+	if nameShowsEffect(tool) || strings.HasPrefix(tool.EffectReason, "description says") || tool.Advertised[extract.ReadOnly] == extract.True {
+		return Warning
+	}
+	return Note
+}
+
 // silent reports that a hint is not sent, and that no other rule has a better account of why.
 func silent(tool extract.Tool, hint extract.Hint) bool {
 	return tool.Advertised[hint] == extract.Unset && tool.Declared[hint] == extract.Unset && !misspells(tool, hint)
@@ -101,7 +110,7 @@ func (c *checker) gatedRead(tool extract.Tool) {
 		return
 	}
 	c.report(tool, Finding{
-		Key: Key{Rule: gatedRead}, Level: Warning,
+		Key: Key{Rule: gatedRead}, Level: readLevel(tool),
 		Message: seems(tool) + ", but sends no readOnlyHint", Fix: hintExample(tool, suggested(tool)),
 	})
 }
@@ -115,6 +124,9 @@ func (c *checker) contradictions(tool extract.Tool) {
 	}
 	readOnly := tool.Advertised[extract.ReadOnly] == extract.True
 	switch {
+	case readOnly && mutates(tool) && !nameShowsEffect(tool) && tool.Effect != extract.EffectDelete:
+		// Against the author's own word, a verb in a description is usually the one that misleads.
+		contradict(extract.ReadOnly, Note, seems(tool), suggested(tool))
 	case readOnly && mutates(tool):
 		contradict(extract.ReadOnly, certainty(tool), seems(tool), suggested(tool))
 	case readOnly && authored(tool, extract.Destructive, extract.True):
@@ -133,7 +145,7 @@ var harmless = extract.Hints{extract.ReadOnly: extract.True, extract.Destructive
 func (c *checker) sdkDefaults(tool extract.Tool) {
 	mislabels := func(hint extract.Hint, claim string) {
 		c.report(tool, Finding{
-			Key: Key{Rule: misleadingDefault, Subject: string(hint)}, Level: Warning, Fix: hintExample(tool, harmless),
+			Key: Key{Rule: misleadingDefault, Subject: string(hint)}, Level: readLevel(tool), Fix: hintExample(tool, harmless),
 			Message: fmt.Sprintf("%s, but the SDK fills in %s %s", claim, hint, tool.Advertised[hint]),
 		})
 	}

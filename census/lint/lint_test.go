@@ -63,11 +63,12 @@ func TestRules(t *testing.T) {
 		"delete_tree O=false":                "error unhinted-mutation",
 		"delete_tree R=false":                "warning unhinted-mutation",
 		"execute_script":                     "warning unhinted-mutation",
-		"generate_upload_url R=true":         "warning contradictory-hint",
+		"upload_photo R=true":                "warning contradictory-hint",
 		"create_tree":                        "error unhinted-mutation",
 		"delete_tree D=true":                 "",
 		"create_tree R=false":                "",
 		"get_tree":                           "warning gated-read",
+		"tree_status":                        "note gated-read",
 		"get_tree R=true":                    "",
 		"get_tree D=false":                   "",
 		"zzz":                                "",
@@ -124,6 +125,14 @@ func TestClaudeWantsATitleAndSeparateReads(t *testing.T) {
 	trees := tool("manage_trees R=false D=true")
 	trees.Title, trees.Description = "", "Create, list, or delete trees."
 	if got := brief(check(Options{Profile: "claude", Observed: true}, trees)); got != "error required-title, warning mixed-tool" {
+		t.Error(got)
+	}
+}
+
+func TestADescriptionAloneBarelyContradictsTheAuthor(t *testing.T) {
+	outline := tool("canopy R=true")
+	outline.Description = "Create an outline round some points."
+	if got := brief(check(Options{}, outline)); got != "note contradictory-hint" {
 		t.Error(got)
 	}
 }
