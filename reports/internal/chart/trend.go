@@ -93,17 +93,23 @@ func (t trend) lines() {
 	t.draw(`<polyline class="line" points="%s"/></svg>`, strings.Join(lower, " "))
 }
 
+func (t trend) down(p Point) float64 { return plotTop + t.y(p.Declaring, p)*plotHeight/100 }
+
 func (t trend) marks() {
-	for i, p := range t.points {
-		y := plotTop + t.y(p.Declaring, p)*plotHeight/100
+	for _, p := range t.points {
 		t.draw(`<circle class="yes" cx="%s" cy="%.1f" r="4"><title>%s: %s</title></circle>`,
-			t.across(p), y, p.Date.Format(time.DateOnly), OutOf(p.Declaring, p.Servers))
-		if anchor, labelled := map[int]string{0: "start", len(t.points) - 1: "end"}[i]; labelled {
-			baseline := y + 20 // below the line is free, unless the axis is there
-			if baseline > plotTop+plotHeight {
-				baseline = y - 11
-			}
-			t.draw(`<text class="strong halo" x="%s" y="%.1f" text-anchor="%s">%s</text>`, t.across(p), baseline, anchor, OutOf(p.Declaring, p.Servers))
-		}
+			t.across(p), t.down(p), p.Date.Format(time.DateOnly), OutOf(p.Declaring, p.Servers))
 	}
+	first, last := t.points[0], t.points[len(t.points)-1]
+	t.label(first, last, "start")
+	t.label(last, first, "end")
+}
+
+// label writes a point's count on the side that the line does not head for.
+func (t trend) label(p, other Point, anchor string) {
+	baseline := t.down(p) + 20
+	if t.down(other) > t.down(p) || baseline > plotTop+plotHeight {
+		baseline = t.down(p) - 11
+	}
+	t.draw(`<text class="strong halo" x="%s" y="%.1f" text-anchor="%s">%s</text>`, t.across(p), baseline, anchor, OutOf(p.Declaring, p.Servers))
 }
