@@ -3,6 +3,7 @@ package effect
 
 import (
 	"slices"
+	"strings"
 
 	"mcpcensus/extract/internal/phrase"
 )
@@ -41,6 +42,9 @@ func judge(name, opening []entry) (effect, reason string) {
 	if first >= 0 && name[first].roles&light != 0 && name[len(name)-1].roles&readObject != 0 { // generate_upload_url
 		return informs(name[first], "name")
 	}
+	if len(name) == 1 && len(opening) > 0 && strings.HasPrefix(opening[0].verb, name[0].verb+"-") { // add: "Add two numbers"
+		return verdict(opening, "description")
+	}
 	if at := nameVerb(name); at >= 0 {
 		return verdict(name[at:], "name")
 	}
@@ -51,11 +55,19 @@ func judge(name, opening []entry) (effect, reason string) {
 		}
 		return verdict(opening[at:], "description")
 	}
+	return guess(name, opening)
+}
+
+// guess is for a tool with no clear verb in its name or at the start of its description.
+func guess(name, opening []entry) (effect, reason string) {
 	if hasRole(name, readNoun) {
 		return "read", "name is that of a report"
 	}
+	if at := slices.IndexFunc(name, func(e entry) bool { return e.roles&stop != 0 }); at > 0 { // user_search_by_email
+		name = name[:at]
+	}
 	for at := range slices.Backward(name) {
-		if name[at].verb != "" && (first > 0 || at == 0) {
+		if name[at].verb != "" && (at == 0 || name[0].verb == "") {
 			return verdict(name[at:], "name")
 		}
 	}
