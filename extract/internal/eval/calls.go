@@ -58,7 +58,7 @@ func (m *Machine) evalCall(n *ir.Node, scope *Scope) Value {
 	if callee == nil || callee.Kind == ir.Member && slices.Contains(loggers, callee.A.LastName()) && callee.A.Kind != ir.Call {
 		return &Unknown{At: n}
 	}
-	if callee.Kind == ir.Member && m.isHot(n) {
+	if m.isHot(n) {
 		m.search.called[n] = true
 	}
 	switch {
@@ -235,7 +235,7 @@ func (m *Machine) Invoke(receiver Value, name string, call *Call) Value {
 			if IsNothing(alt) && !optional && optionalMethods[Fold(name)] == nil {
 				return nil
 			}
-			return m.Invoke(alt, name, call)
+			return m.chosen(alt, func() Value { return m.Invoke(alt, name, call) })
 		})
 	}
 	bound := *call

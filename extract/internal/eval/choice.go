@@ -210,3 +210,21 @@ func (m *Machine) Present(v Value) Value {
 		return alt
 	})
 }
+
+// chosen runs code on one alternative of a choice. Whoever holds the choice sees that object only if it was
+// chosen, so writes to its own fields are certain.
+func (m *Machine) chosen(alt Value, run func() Value) Value {
+	object, ok := alt.(*Object)
+	if !ok || object.isMap {
+		return run()
+	}
+	setBorn := func(born int) {
+		object.born = born
+		for _, slot := range object.list {
+			slot.born = born
+		}
+	}
+	defer setBorn(object.born)
+	setBorn(max(object.born, m.epoch))
+	return run()
+}

@@ -13,6 +13,7 @@ import (
 // holds a mark. Code that holds a mark is hot: it may lead to a registration.
 type search struct {
 	marks map[string][]int
+	hotPackages map[*project.Package]bool
 	sites []*site
 	byAt  map[*ir.Node]*site
 
@@ -26,7 +27,7 @@ type search struct {
 }
 
 func newSearch() search {
-	return search{marks: map[string][]int{}, byAt: map[*ir.Node]*site{}, called: map[*ir.Node]bool{}, seen: map[*ir.Node]bool{}}
+	return search{hotPackages: map[*project.Package]bool{}, marks: map[string][]int{}, byAt: map[*ir.Node]*site{}, called: map[*ir.Node]bool{}, seen: map[*ir.Node]bool{}}
 }
 
 // site is a hot function or method at the top level of a file.
@@ -81,6 +82,7 @@ func (m *Machine) discover() {
 			continue
 		}
 		m.search.marks[next.source.Path] = append(m.search.marks[next.source.Path], next.offset)
+		m.search.hotPackages[next.source.Package] = true
 		file := m.parse(next.source)
 		if file == nil {
 			continue
@@ -182,7 +184,7 @@ func (m *Machine) uses(word string, home *project.Source, target *site) []mark {
 		}
 		for _, offset := range offsets {
 			inside := source == home && target.node.Start <= offset && offset < target.node.End
-			if related && !inside && (distinctive || looksCalled(source.Text(), offset, word)) {
+			if related && !inside && !looksDeclared(source, offset) && (distinctive || looksCalled(source.Text(), offset, word)) {
 				marks = append(marks, mark{source, offset, target})
 			}
 		}
@@ -194,4 +196,27 @@ func looksCalled(text string, offset int, word string) bool {
 	after := text[offset+len(word):]
 	return strings.HasPrefix(after, "(") || strings.HasPrefix(after, "<") || strings.HasSuffix(text[:offset], "@") ||
 		strings.HasPrefix(after, ")") || strings.HasPrefix(after, ",") && word[0] < 'a'
+}
+
+var wordsBeforeUse = strings.Fields("await return new go defer else yield in of as import default extends and or not if with case throw void to")
+
+// looksDeclared tells a declaration of a name, which follows a type or a keyword, from a use of it.
+func looksDeclared(source *project.Source, offset int) bool {
+	line := source.Text()[max(0, offset-200):offset]
+	line = line[strings.LastIndexByte(line, '\n')+1:]
+	words := strings.Fields(line)
+	if len(words) == 0 || !strings.HasSuffix(line, " ") {
+		return false
+	}
+	last := words[len(words)-1]
+	switch end := last[len(last)-1]; {
+	case source.Language == ir.Go && end == ')':
+		return strings.HasPrefix(line, "func (")
+	case end == '>':
+		return len(last) > 2 && source.Language.ImplicitThis()
+	case last == "void":
+		return source.Language.ImplicitThis()
+	default:
+		return project.IsWordByte(end) && !slices.Contains(wordsBeforeUse, strings.TrimLeft(last, "([{"))
+	}
 }

@@ -129,10 +129,60 @@ func (m *Machine) invoke(fn *Func, call *Call) Value {
 		return &Unknown{At: call.At}
 	}
 	fn.ran, m.search.called[fn.Node] = true, true
-	if caller := m.frame.Func; (caller == nil || m.isHotFunc(caller.Node)) && !m.isHotFunc(fn.Node) {
-		return m.metered(call.At, func() Value { return m.run(fn, call) })
+	if m.isHotFunc(fn.Node) {
+		return m.run(fn, call)
 	}
-	return m.run(fn, call)
+	return m.runCold(fn, call)
+}
+
+// maxFruitless is how often a function may yield nothing known before it is no longer run.
+const maxFruitless = 4
+
+// runCold runs a function that leads to no registration, though it may build or collect tools.
+func (m *Machine) runCold(fn *Func, call *Call) Value {
+	plain := !slices.ContainsFunc(call.Args, m.mayBeTool) && call.Named == nil
+	if plain && m.fruitless[fn.Node] >= maxFruitless {
+		return &Unknown{At: call.At}
+	}
+	var result Value
+	before := m.steps
+	if caller := m.frame.Func; caller == nil || m.isHotFunc(caller.Node) {
+		result = m.metered(call.At, func() Value { return m.run(fn, call) })
+	} else {
+		result = m.run(fn, call)
+	}
+	switch {
+	case !plain || m.fruitless[fn.Node] < 0 || m.steps-before < 100:
+	case isVague(result) && (!IsNothing(result) || len(call.Args) > 0 && !slices.ContainsFunc(call.Args, isPrecise)):
+		m.fruitless[fn.Node]++
+	default:
+		m.fruitless[fn.Node] = -1
+	}
+	return result
+}
+
+func isVague(v Value) bool { return !isPrecise(v) }
+
+// isPrecise reports whether a value holds something known and no plain unknown.
+func isPrecise(v Value) bool {
+	alts := Alts(v)
+	return !slices.ContainsFunc(alts, func(alt Alt) bool { return IsUnknown(alt.Value) && !alt.Off }) &&
+		slices.ContainsFunc(alts, func(alt Alt) bool { return !IsNothing(alt.Value) })
+}
+
+// mayBeTool reports whether a value is, or holds, what a tool is made of.
+func (m *Machine) mayBeTool(v Value) bool {
+	switch v := v.(type) {
+	case *Func, *Class, *Module:
+		return true
+	case *Object:
+		return v.Model != nil || v.base != nil || v.FoldedSlot("name") != nil || v.Class != nil && m.isWarm(v.Class.scope.module.Source)
+	case *List:
+		return slices.ContainsFunc(v.Items[:min(len(v.Items), 4)], func(item Item) bool { _, nested := item.Value.(*List); return nested || m.mayBeTool(item.Value) })
+	case *Choice:
+		return slices.ContainsFunc(v.Alts, func(alt Alt) bool { return m.mayBeTool(alt.Value) })
+	}
+	return false
 }
 
 func (m *Machine) run(fn *Func, call *Call) Value {

@@ -112,6 +112,12 @@ func coreFunctions() map[string]builtin {
 		 completablefuture.completedfuture options.create *.toptr *.toboolptr *.ptr *.boolptr *.mappingproxytype asyncio.run
 		 asyncio.createtask *.unmodifiablelist *.unmodifiablemap *.unmodifiableset *.synchronizedlist requirenotnull checknotnull
 		 textwrap.dedent inspect.cleandoc inspect.unwrap staticmethod rune byte url.fileurltopath url.pathtofileurl`: first,
+		"exec eval function": func(c *Call) Value {
+			if running := c.M.frame.Func; running != nil && c.M.isHotFunc(running.Node) || mentionsTools(Text(c.Arg(0))) {
+				c.M.Hinder("generated_code", "the program runs source text that it builds", c.At)
+			}
+			return nil
+		},
 		"typing.cast": func(c *Call) Value { return c.Arg(1) },
 		"proxy":       func(c *Call) Value { return c.Arg(0) },
 		"structuredclone copy.copy copy.deepcopy maps.clone slices.clone": onFirst("clone"),

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"mcpcensus/extract/internal/ir"
 )
 
@@ -292,10 +294,10 @@ func (m *Machine) evalWhile(n *ir.Node, scope *Scope) {
 			test = m.Eval(n.A, scope)
 		}
 		// A count over a list with conditional elements is true for some alternative while any are left.
-		holds := false
-		for _, alt := range Alts(test) {
-			holds = holds || m.Truth(alt.Value) == Yes
+		may := func(truth Truth) bool {
+			return slices.ContainsFunc(Alts(test), func(alt Alt) bool { return m.Truth(alt.Value) == truth })
 		}
+		holds := may(Yes) && !may(No)
 		if m.Truth(test) == No || !holds && pass > 0 {
 			break
 		}
@@ -311,8 +313,10 @@ func (m *Machine) evalWhile(n *ir.Node, scope *Scope) {
 		if endless := n.A == nil || n.A.Kind == ir.Bool; endless && (pass > 20 || m.regionCount > before) {
 			break
 		}
-		if pass > maxIterations {
-			m.Hinder("step_budget", "a loop did not end", n)
+		if pass > maxIterations || n.B == nil && pass > maxIterations/10 {
+			if m.isHot(n) || mentionsTools(n.Source()) {
+				m.Hinder("step_budget", "a loop did not end", n)
+			}
 			break
 		}
 		m.Eval(n.B, scope)

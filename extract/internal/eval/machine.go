@@ -54,6 +54,8 @@ type Machine struct {
 	globals  map[globalKey]Value
 	located  map[globalKey]string
 	declared map[globalKey][]*Module
+	warm map[*project.Source]bool
+	fruitless map[*ir.Node]int
 	search   search
 }
 
@@ -81,7 +83,7 @@ func New(repository *project.Project, unit *project.Unit, models Models) *Machin
 		Project: repository, Unit: unit, models: models, frame: &Frame{}, Root: &Root{},
 		limit:   baseSteps + stepsPerSource*len(unit.Sources),
 		modules: map[string]*Module{}, globals: map[globalKey]Value{}, located: map[globalKey]string{},
-		declared: map[globalKey][]*Module{}, search: newSearch(),
+		declared: map[globalKey][]*Module{}, warm: map[*project.Source]bool{}, fruitless: map[*ir.Node]int{}, search: newSearch(),
 	}
 }
 

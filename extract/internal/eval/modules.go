@@ -76,7 +76,7 @@ func (m *Machine) Load(source *project.Source) *Module {
 
 func (m *Machine) parse(source *project.Source) *ir.File {
 	file, err := source.Lower()
-	if err != nil && m.isWarm(source) && !slices.ContainsFunc(m.Obstacles, func(o Obstacle) bool { return o.File == source.Path }) {
+	if err != nil && m.search.marks[source.Path] != nil && !slices.ContainsFunc(m.Obstacles, func(o Obstacle) bool { return o.File == source.Path }) {
 		m.Obstacles = append(m.Obstacles, Obstacle{"unreadable_file", "a file was not parsed: " + err.Error(), source.Path, 1})
 	}
 	return file
@@ -154,10 +154,18 @@ func (m *Machine) hasEffects(statement *ir.Node) bool {
 
 // isWarm reports whether a file may have anything to do with tools. Other files run only when a name is needed.
 func (m *Machine) isWarm(source *project.Source) bool {
-	text, name := source.Text(), path.Base(source.Path)
-	return len(m.search.marks[source.Path]) > 0 || strings.Contains(strings.ToLower(source.Path[len(path.Dir(source.Package.Dir)):]), "tool") ||
-		strings.Contains(text, "ool") && (strings.Contains(text, "tool") || strings.Contains(text, "Tool")) ||
-		name == "__init__.py" || strings.HasPrefix(name, "index.")
+	warm, known := m.warm[source]
+	if !known {
+		name := path.Base(source.Path)
+		warm = len(m.search.marks[source.Path]) > 0 || mentionsTools(strings.TrimPrefix(source.Path, source.Package.Dir)) ||
+			mentionsTools(source.Text()) || name == "__init__.py" || strings.HasPrefix(name, "index.")
+		m.warm[source] = warm
+	}
+	return warm
+}
+
+func mentionsTools(text string) bool {
+	return strings.Contains(text, "tool") || strings.Contains(text, "Tool") || strings.Contains(text, "TOOL")
 }
 
 func (m *Machine) evalImport(n *ir.Node, scope *Scope) Value {
@@ -166,7 +174,7 @@ func (m *Machine) evalImport(n *ir.Node, scope *Scope) Value {
 	case ir.TypeScript, ir.Python:
 		target := m.locate(from, n.Text)
 		// An import statement runs its module only if that may matter; reading a name from it always does.
-		if source := m.Project.Source(target); source != nil && n.Flags.Has(ir.Optional) && !m.isWarm(source) {
+		if source := m.Project.Source(target); source != nil && n.Flags.Has(ir.Optional) && !(m.isWarm(source) && m.mayRegister(source.Package)) {
 			return Undefined
 		}
 		return m.importFile(target, n.Text, n)
@@ -245,4 +253,9 @@ func (m *Machine) record(at *ir.Node, key string, value Value) *Object {
 	object := m.NewObject(at)
 	m.Put(object, key, value, at)
 	return object
+}
+
+// mayRegister reports whether importing from a package could add a tool. A dependency without marks cannot.
+func (m *Machine) mayRegister(pkg *project.Package) bool {
+	return m.search.hotPackages[pkg] || m.Unit.Dependents[pkg] == 0
 }

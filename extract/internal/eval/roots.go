@@ -87,10 +87,6 @@ var entryNames = []string{"main", "__main__", "index", "cli", "app", "server", "
 
 // startingFiles returns the files whose top level must run, with programs' likely entry points first.
 func (m *Machine) startingFiles() []*project.Source {
-	hotPackages := map[*project.Package]bool{}
-	for _, source := range m.Unit.Sources {
-		hotPackages[source.Package] = hotPackages[source.Package] || m.search.marks[source.Path] != nil
-	}
 	rank := func(source *project.Source) int {
 		folder := strings.TrimPrefix(path.Dir(source.Path), source.Package.Dir)
 		name := strings.TrimSuffix(path.Base(source.Path), path.Ext(source.Path))
@@ -105,7 +101,7 @@ func (m *Machine) startingFiles() []*project.Source {
 		case source.Language == ir.Go && strings.Contains(source.Text(), "\nfunc init()") && m.isWarm(source) && len(m.search.marks) > 0:
 		case !m.Project.InScope(source):
 			continue
-		case m.search.marks[source.Path] == nil && (rank(source) == 1<<20 || !hotPackages[source.Package] || strings.HasSuffix(source.Path, "x")):
+		case m.search.marks[source.Path] == nil && (rank(source) == 1<<20 || !m.search.hotPackages[source.Package] || strings.HasSuffix(source.Path, "x")):
 			continue
 		}
 		files = append(files, source)
@@ -209,6 +205,9 @@ func (m *Machine) startLeftovers() {
 	passed, closures := m.search.passed, m.search.closures
 	m.search.passed, m.search.closures = nil, nil
 	for _, skipped := range passed {
+		if m.wasReached(skipped.statements) {
+			continue
+		}
 		root := *skipped.root
 		root.Guessed, root.Skipped = true, true
 		m.From(&root, m.assume(skipped.test, true, true), func() { m.sequence(skipped.statements, skipped.scope) })
@@ -269,4 +268,17 @@ func (m *Machine) Unreached(source *project.Source, visit func(*ir.Node)) {
 			return true
 		})
 	}
+}
+
+// wasReached reports whether every hot call among some statements has been evaluated at some point.
+func (m *Machine) wasReached(statements []*ir.Node) bool {
+	reached := true
+	for _, statement := range statements {
+		ir.Walk(statement, func(n *ir.Node) bool {
+			hot := m.isHot(n)
+			reached = reached && (!hot || n.Kind != ir.Call || m.search.called[n])
+			return hot && n.Kind != ir.Function
+		})
+	}
+	return reached
 }

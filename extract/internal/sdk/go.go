@@ -90,6 +90,8 @@ func goServerMember(c *catalog, receiver eval.Value, name string) eval.Value {
 	switch name {
 	case "AddTool", "AddSessionTool", "AddTaskTool":
 		return c.method(func(call *eval.Call) { c.addGoTool(receiver, call.Arg(first), call) })
+	case "DeleteTools", "RemoveTools":
+		return c.removeNamed(receiver)
 	case "AddTools", "SetTools", "AddSessionTools":
 		return c.method(func(call *eval.Call) {
 			c.m.ForEach(call.Rest(first).Items, func(pair eval.Value) { c.addGoTool(receiver, c.field(pair, "tool"), call) })

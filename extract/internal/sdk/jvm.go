@@ -1,12 +1,15 @@
 package sdk
 
 import (
-	"slices"
+	"path"
+"regexp"
+"slices"
 	"strings"
 
 	"mcpcensus/extract/internal/eval"
 	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/project"
+"mcpcensus/extract/internal/tree"
 )
 
 var annotationPositions = append([]string{"title"}, hintNames[:]...)
@@ -136,6 +139,9 @@ func springAI() *library {
 func springDeclared(c *catalog, module *eval.Module) {
 	if containsAny(module.File.Text, springMCPTool) {
 		c.eachAnnotated(module, "McpTool", func(method annotated) {
+			if result := method.fn.Result.LastName(); (result == "Mono" || result == "Flux") && !c.isAsynchronous(module.Source.Package) {
+				return
+			}
 			annotations, written := c.field(method.arguments, "annotations").(*eval.Object)
 			if !written {
 				annotations = c.m.NewObject(method.at)
@@ -152,6 +158,16 @@ func springDeclared(c *catalog, module *eval.Module) {
 			}
 		})
 	}
+}
+
+var asynchronousType = regexp.MustCompile(`(?i)type\s*[:=]\s*"?async`)
+
+// isAsynchronous reports whether a Spring server is configured to serve reactive methods.
+func (c *catalog) isAsynchronous(pkg *project.Package) bool {
+	return slices.ContainsFunc(c.m.Project.Tree.Under(path.Join(pkg.Dir, "src/main/resources")), func(file *tree.File) bool {
+		text, _ := file.Bytes()
+		return strings.HasPrefix(path.Base(file.Path), "application") && asynchronousType.Match(text)
+	})
 }
 
 func (c *catalog) hasSpringServer(pkg *project.Package) bool {

@@ -127,3 +127,28 @@ func (c *catalog) applyMounts() {
 		}
 	}
 }
+
+// remove takes tools off the list, or makes them conditional if the removal may not happen or may be undone.
+func (c *catalog) remove(call *eval.Call, undone bool, matches func(*entry) bool) {
+	c.entries = slices.DeleteFunc(c.entries, func(e *entry) bool {
+		if !matches(e) {
+			return false
+		}
+		certain := !undone && e.root == c.m.Root && e.when.Implies(c.m.When)
+		if e.when = (&eval.Condition{Parent: e.when, At: call.At, Negated: true}); c.m.When != nil && c.m.When.At != nil {
+			e.when.At, e.when.Negated = c.m.When.At, !c.m.When.Negated
+		}
+		return certain
+	})
+}
+
+// removeNamed is a server's method that removes the tools whose names it is given.
+func (c *catalog) removeNamed(receiver eval.Value) eval.Value {
+	return c.method(func(call *eval.Call) {
+		c.m.ForEach(call.Rest(0).Items, func(name eval.Value) {
+			if text, known := eval.AsStr(name); known {
+				c.remove(call, false, func(e *entry) bool { return e.server == serverOf(receiver) && eval.Text(c.field(e.tool, "name")) == text.Text })
+			}
+		})
+	})
+}

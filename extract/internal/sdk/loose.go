@@ -56,7 +56,7 @@ func (c *catalog) looseEnds(found []*Tool) []*Tool {
 }
 
 func isToolName(name string) bool {
-	return name != "" && len(name) <= 128 && !strings.ContainsAny(name, " \n")
+	return strings.Trim(name, "-_.") != "" && len(name) <= 128 && !strings.ContainsAny(name, " \n")
 }
 
 // assume describes a definition whose way to the SDK is unknown, and so may add the hints that it does not write.

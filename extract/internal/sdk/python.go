@@ -200,6 +200,8 @@ func (c *catalog) pythonServerMember(owner *server, name string) eval.Value {
 	switch name {
 	case "_tool_manager", "_mcp_server", "_lowlevel_server", "local_provider", "_local_provider":
 		return owner.object
+	case "remove_tool":
+		return c.removeNamed(owner.object)
 	case "_tools":
 		return owner.tools
 	case "get_tools":

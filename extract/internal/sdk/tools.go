@@ -38,7 +38,7 @@ func (c *catalog) describe(e *entry) []*Tool {
 	}
 	var tools []*Tool
 	for _, alt := range eval.Alts(name) {
-		if text, known := eval.AsStr(alt.Value); known && text.Text != "" {
+		if text, known := eval.AsStr(alt.Value); known && strings.Trim(text.Text, "-_.") != "" {
 			tool := c.describeAs(e, text)
 			if alt.Off {
 				tool.When = cmp.Or(alt.When, tool.When)

@@ -83,11 +83,7 @@ func (c *catalog) registeredToolMember(tool *eval.Object, name string) eval.Valu
 		return c.method(func(call *eval.Call) { c.m.Merge(tool, call.Arg(0), call.At) })
 	case "disable", "remove":
 		return c.method(func(call *eval.Call) {
-			for _, e := range c.entries {
-				if e.tool == eval.Value(tool) {
-					e.when = &eval.Condition{Parent: e.when, At: call.At}
-				}
-			}
+			c.remove(call, name == "disable" && c.anySource([]string{".enable()"}), func(e *entry) bool { return e.tool == eval.Value(tool) })
 		})
 	}
 	return nil
