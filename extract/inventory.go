@@ -35,7 +35,20 @@ func addTools(files *tree.Tree, result *Result) {
 	_ = group.Wait()
 
 	hasServer, relays := false, false
+	own := 0
+	for _, outcome := range outcomes {
+		if slices.ContainsFunc(outcome.Tools, func(tool *sdk.Tool) bool { return tool.Package.Dir == files.Scope }) {
+			own = max(own, len(outcome.Tools))
+		}
+	}
 	for i, outcome := range outcomes {
+		nested := !slices.ContainsFunc(units[i].Packages, func(pkg *project.Package) bool { return tree.Contains(pkg.Dir, files.Scope) })
+		if nested && own > len(outcome.Tools) {
+			if outcome.HasServer {
+				result.OtherPrograms = append(result.OtherPrograms, units[i].Packages[0].Dir)
+			}
+			continue
+		}
 		hasServer, relays = hasServer || outcome.HasServer, relays || outcome.Relays
 		for _, tool := range outcome.Tools {
 			result.Tools = append(result.Tools, toolOf(tool))

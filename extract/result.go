@@ -17,6 +17,8 @@ type Result struct {
 	// SDKs lists the MCP libraries in use, the one that serves most tools first.
 	SDKs  []SDK  `json:"sdks"`
 	Tools []Tool `json:"tools"`
+	// OtherPrograms lists the folders of separate, smaller servers nested inside this one. Their tools are left out.
+	OtherPrograms []string `json:"other_programs,omitempty"`
 	// Mentions is the text search, per file and term.
 	Mentions []Mention `json:"mentions"`
 	// Unexplained lists source files that mention a hint for which no tool accounts.

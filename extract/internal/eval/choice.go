@@ -66,6 +66,10 @@ func (m *Machine) choose(given []Alt) Value {
 			m.steps += len(alts) / 16
 		}
 	}
+	// A counter that several paths advance would otherwise keep every value that it has had.
+	if len(alts) > 8 && !slices.ContainsFunc(alts, func(alt Alt) bool { _, is := alt.Value.(Num); return !is && !IsUnknown(alt.Value) }) {
+		alts = []Alt{{Value: &Unknown{}}}
+	}
 	if len(lists) > 0 {
 		alts = append(alts, m.mergeLists(lists))
 	}

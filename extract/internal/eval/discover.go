@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -22,12 +21,13 @@ type search struct {
 	callbacks, closures []pending
 	// fields are the hot initializers of instances.
 	fields []Value
+	idle map[*ir.Node]int
 	passed []passedOver
 	seen   map[*ir.Node]bool
 }
 
 func newSearch() search {
-	return search{hotPackages: map[*project.Package]bool{}, marks: map[string][]int{}, byAt: map[*ir.Node]*site{}, called: map[*ir.Node]bool{}, seen: map[*ir.Node]bool{}}
+	return search{idle: map[*ir.Node]int{}, hotPackages: map[*project.Package]bool{}, marks: map[string][]int{}, byAt: map[*ir.Node]*site{}, called: map[*ir.Node]bool{}, seen: map[*ir.Node]bool{}}
 }
 
 // site is a hot function or method at the top level of a file.
@@ -94,12 +94,9 @@ func (m *Machine) discover() {
 			}
 		}
 		for _, word := range words {
-			key := globalKey{file.Path, word}
-			if holder != nil {
-				key.name += " " + strings.Join(holder.owners, ".") + holder.name
-			}
+			key := globalKey{file.Path, word + " " + strings.Join(holder.owners, ".") + holder.name}
 			if !climbed[key] {
-				climbed[key], queue = true, append(queue, m.uses(word, next.source, holder)...)
+				climbed[key], queue = true, append(queue, m.uses(word, holder)...)
 			}
 		}
 	}
@@ -133,7 +130,7 @@ func (m *Machine) holderOf(file *ir.File, at mark) (*site, []string) {
 		if inner < 0 {
 			inner = slices.IndexFunc(members, func(c *ir.ClassMember) bool { return holds(c.Value) })
 		}
-		if inner < 0 {
+		if inner < 0 || members[inner].Flags.Has(ir.Static) && members[inner].Value.Func == nil && members[inner].Value.Class == nil {
 			return nil, nil
 		}
 		member, class := members[inner], holder.name
@@ -160,63 +157,3 @@ func (m *Machine) holderOf(file *ir.File, at mark) (*site, []string) {
 	return m.search.byAt[holder.node], words
 }
 
-// uses returns where a name may be used. A plain word such as "start" counts only in files that know its owner.
-func (m *Machine) uses(word string, home *project.Source, target *site) []mark {
-	if word == "" {
-		return nil
-	}
-	distinctive := len(word) > 7 && strings.ContainsAny(word[1:], "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") && !strings.HasPrefix(word, "__")
-	stem := strings.TrimSuffix(path.Base(home.Path), path.Ext(home.Path))
-	if stem == "index" || stem == "__init__" || stem == "mod" || home.Language == ir.Go {
-		stem = path.Base(path.Dir(home.Path))
-	}
-	var marks []mark
-	for _, source := range m.Unit.Sources {
-		offsets := source.Offsets(word)
-		if len(offsets) == 0 {
-			continue
-		}
-		related := source == home || distinctive || path.Dir(source.Path) == path.Dir(home.Path) && !home.Language.Scripted()
-		if len(target.owners) > 0 {
-			related = related || source.Mentions(target.owners[len(target.owners)-1])
-		} else {
-			related = related || word != "main" && len(project.Find(source.Text(), stem)) > 0
-		}
-		for _, offset := range offsets {
-			inside := source == home && target.node.Start <= offset && offset < target.node.End
-			if related && !inside && !looksDeclared(source, offset) && (distinctive || looksCalled(source.Text(), offset, word)) {
-				marks = append(marks, mark{source, offset, target})
-			}
-		}
-	}
-	return marks
-}
-
-func looksCalled(text string, offset int, word string) bool {
-	after := text[offset+len(word):]
-	return strings.HasPrefix(after, "(") || strings.HasPrefix(after, "<") || strings.HasSuffix(text[:offset], "@") ||
-		strings.HasPrefix(after, ")") || strings.HasPrefix(after, ",") && word[0] < 'a'
-}
-
-var wordsBeforeUse = strings.Fields("await return new go defer else yield in of as import default extends and or not if with case throw void to")
-
-// looksDeclared tells a declaration of a name, which follows a type or a keyword, from a use of it.
-func looksDeclared(source *project.Source, offset int) bool {
-	line := source.Text()[max(0, offset-200):offset]
-	line = line[strings.LastIndexByte(line, '\n')+1:]
-	words := strings.Fields(line)
-	if len(words) == 0 || !strings.HasSuffix(line, " ") {
-		return false
-	}
-	last := words[len(words)-1]
-	switch end := last[len(last)-1]; {
-	case source.Language == ir.Go && end == ')':
-		return strings.HasPrefix(line, "func (")
-	case end == '>':
-		return len(last) > 2 && source.Language.ImplicitThis()
-	case last == "void":
-		return source.Language.ImplicitThis()
-	default:
-		return project.IsWordByte(end) && !slices.Contains(wordsBeforeUse, strings.TrimLeft(last, "([{"))
-	}
-}

@@ -314,7 +314,7 @@ func (m *Machine) evalWhile(n *ir.Node, scope *Scope) {
 			break
 		}
 		if pass > maxIterations || n.B == nil && pass > maxIterations/10 {
-			if m.isHot(n) || mentionsTools(n.Source()) {
+			if m.isHot(n) {
 				m.Hinder("step_budget", "a loop did not end", n)
 			}
 			break

@@ -1,6 +1,8 @@
 package eval
 
 import (
+"slices"
+
 	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/project"
 )
@@ -9,6 +11,7 @@ import (
 const (
 	baseSteps      = 3_000_000
 	stepsPerSource = 2_000
+	probeSteps = 150_000
 	maxDepth       = 3_000
 	maxRecursion   = 12
 	maxIterations  = 5_000
@@ -43,6 +46,8 @@ type Machine struct {
 
 	models       Models
 	steps, limit int
+	// fullLimit is the limit outside the current root.
+	fullLimit int
 	depth        int
 	exit         exit
 	frame        *Frame
@@ -54,6 +59,8 @@ type Machine struct {
 	globals  map[globalKey]Value
 	located  map[globalKey]string
 	declared map[globalKey][]*Module
+	// found holds the names of the tools seen so far.
+	found map[string]bool
 	warm map[*project.Source]bool
 	fruitless map[*ir.Node]int
 	search   search
@@ -83,7 +90,7 @@ func New(repository *project.Project, unit *project.Unit, models Models) *Machin
 		Project: repository, Unit: unit, models: models, frame: &Frame{}, Root: &Root{},
 		limit:   baseSteps + stepsPerSource*len(unit.Sources),
 		modules: map[string]*Module{}, globals: map[globalKey]Value{}, located: map[globalKey]string{},
-		declared: map[globalKey][]*Module{}, warm: map[*project.Source]bool{}, fruitless: map[*ir.Node]int{}, search: newSearch(),
+		declared: map[globalKey][]*Module{}, warm: map[*project.Source]bool{}, fruitless: map[*ir.Node]int{}, found: map[string]bool{}, search: newSearch(),
 	}
 }
 
@@ -115,7 +122,7 @@ func (m *Machine) metered(at *ir.Node, run func() Value) Value {
 	m.limit -= (limit - m.steps) / 2
 	value := run()
 	if m.spent() {
-		if len(m.Obstacles) == 0 || m.Obstacles[len(m.Obstacles)-1].Code != "step_budget" {
+		if !m.isProbing() && !slices.ContainsFunc(m.Obstacles, func(o Obstacle) bool { return o.Code == "step_budget" }) {
 			m.Hinder("step_budget", "evaluation ran out of steps here", at)
 		}
 		value = &Unknown{At: at}

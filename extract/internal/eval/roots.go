@@ -20,6 +20,8 @@ type Root struct {
 	Skipped bool
 	// Unreferenced is set for a function that nothing names, which may be dead code.
 	Unreferenced bool
+
+	productive bool
 }
 
 // pending is a function that may have to be run without a caller.
@@ -74,13 +76,32 @@ func (m *Machine) Run() {
 func (m *Machine) From(root *Root, when *Condition, run func()) {
 	outer, frame := m.Root, m.frame
 	m.Root, m.frame = root, &Frame{when: when}
+	m.fullLimit = m.limit
+	if m.isProbing() {
+		m.limit = min(m.limit, m.steps+2*probeSteps)
+	}
 	m.aside(0, func() {
 		m.metered(nil, func() Value {
 			m.Under(when, run)
 			return nil
 		})
 	})
-	m.Root, m.frame = outer, frame
+	m.Root, m.frame, m.limit = outer, frame, m.fullLimit
+}
+
+// isProbing reports whether the current root is a guess that has added nothing to the tools already found.
+// Such code is mostly a tool's handler: it gets few steps, and running out of them hides nothing.
+func (m *Machine) isProbing() bool { return m.Root.Guessed && !m.Root.productive && len(m.found) > 0 }
+
+// NoteProgress tells the machine that a tool was registered.
+func (m *Machine) NoteProgress(name string) {
+	if name == "" || m.found[name] {
+		return
+	}
+	if m.isProbing() {
+		m.limit = m.steps + (m.fullLimit-m.steps)/2
+	}
+	m.found[name], m.Root.productive = true, true
 }
 
 var entryNames = []string{"main", "__main__", "index", "cli", "app", "server", "stdio"}
@@ -122,8 +143,13 @@ func (m *Machine) drain() {
 			continue
 		}
 		next := s.callbacks[0]
-		if s.callbacks = s.callbacks[1:]; !next.fn.ran && !m.spent() {
+		s.callbacks = s.callbacks[1:]
+		// A loop may hand out hundreds of one closure. If the first few add no tool, nor will the rest.
+		if before := len(m.found); !next.fn.ran && !m.spent() && s.idle[next.fn.Node] < 2 {
 			m.From(next.root, next.when, func() { m.CallBlind(next.fn, next.fn.Node) })
+			if len(m.found) == before {
+				s.idle[next.fn.Node]++
+			}
 		}
 	}
 }
@@ -209,14 +235,14 @@ func (m *Machine) startLeftovers() {
 			continue
 		}
 		root := *skipped.root
-		root.Guessed, root.Skipped = true, true
+		root.Guessed, root.Skipped, root.productive = true, true, false
 		m.From(&root, m.assume(skipped.test, true, true), func() { m.sequence(skipped.statements, skipped.scope) })
 	}
 	for _, next := range closures {
 		if !m.search.called[next.fn.Node] {
 			m.search.called[next.fn.Node] = true
 			root := *next.root
-			root.Guessed = true
+			root.Guessed, root.productive = true, false
 			m.From(&root, next.when, func() { m.CallBlind(next.fn, next.fn.Node) })
 		}
 	}

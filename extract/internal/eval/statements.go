@@ -35,7 +35,11 @@ func (m *Machine) execute(n *ir.Node, scope *Scope) Value {
 	case ir.Yield:
 		m.yield(n, scope)
 	case ir.Return:
-		m.leave(m.Eval(n.A, scope))
+		var expected typed
+		if running := m.frame.Func; running != nil {
+			expected = typed{running.Node.Func.Result, running.scope}
+		}
+		m.leave(m.evalAs(n.A, scope, expected))
 	case ir.Throw:
 		m.exit = threw
 	case ir.Break:

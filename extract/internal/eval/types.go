@@ -23,6 +23,14 @@ func (t typed) element() typed {
 	return typed{t.node.Types[len(t.node.Types)-1], t.scope}
 }
 
+// awaited is the type that an asynchronous method's return statements give.
+func (t typed) awaited() typed {
+	if t.name() == "Task" || t.name() == "ValueTask" {
+		return t.element()
+	}
+	return t
+}
+
 func (t typed) pointee() typed {
 	if t.name() == "*" {
 		return t.element()
@@ -74,7 +82,7 @@ func (m *Machine) evalAs(n *ir.Node, scope *Scope, expected typed) Value {
 	case n.Kind == ir.Composite && n.A == nil:
 		return m.composite(n, scope, expected)
 	case n.Kind == ir.New && n.A == nil:
-		return m.evalNew(n, scope, expected)
+		return m.evalNew(n, scope, expected.awaited())
 	case n.Kind == ir.Array && len(n.List) == 0 && isMapType(expected.pointee().name()):
 		return m.NewMap(n)
 	case n.Kind == ir.Array && !slices.ContainsFunc(n.List, func(e *ir.Node) bool { return e == nil || e.Kind == ir.Spread }):

@@ -90,8 +90,6 @@ func (t typeScript) expression(n syntax.Node) *ir.Node {
 		return t.at(n, ir.Super)
 	case "import":
 		return t.name(n, "require")
-	case "meta_property":
-		return t.name(n, "import.meta")
 	case "parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression", "await_expression",
 		"instantiation_expression", "decorator":
 		return t.node(n.First())
@@ -100,6 +98,9 @@ func (t typeScript) expression(n syntax.Node) *ir.Node {
 	case "sequence_expression":
 		return t.inline(n, t.nodes(n.Children())...)
 	case "member_expression":
+		if n.Text() == "import.meta" {
+			return t.leaf(n, ir.Name)
+		}
 		member := t.build(n, ir.Member, n.Field("property").Text(), t.field(n, "object"))
 		return flagged(member, flagIf(n.Has("optional_chain"), ir.Optional))
 	case "subscript_expression":

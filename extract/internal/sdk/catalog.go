@@ -58,6 +58,8 @@ type catalog struct {
 	used    []*library
 	current *library
 
+	importers map[*project.Package]bool
+
 	servers  []*server
 	entries  []*entry
 	listings []listing
@@ -148,6 +150,9 @@ func containsAny(text string, needles []string) bool {
 func (c *catalog) Seeds(source *project.Source) []int {
 	var offsets []int
 	var tried []string
+	if !c.m.Project.InScope(source) && !c.importers[source.Package] {
+		return nil
+	}
 	for _, lib := range c.used {
 		for _, seed := range lib.seeds {
 			if !slices.Contains(tried, seed) {
@@ -230,6 +235,9 @@ func (c *catalog) Built(object *eval.Object) {
 	if object.Class != nil && serverOf(object) != nil {
 		c.subclassed = append(c.subclassed, object)
 	} else if c.listsTools(object) {
+		for _, item := range c.m.Items(c.field(object, "tools"), object.At) {
+			c.m.NoteProgress(eval.Text(c.field(item.Value, "name")))
+		}
 		c.listings = append(c.listings, listing{library: c.used[0], answer: object, when: c.m.When, root: c.m.Root, at: object.At})
 	} else if len(c.definitions) < maxDefinitions && looksLikeTool(object) {
 		c.definitions = append(c.definitions, object)
@@ -295,8 +303,11 @@ func (c *catalog) register(receiver, tool eval.Value, call *eval.Call) {
 			library: c.current, server: owner, tool: tool, when: c.m.When, at: call.At, calls: call.Calls(), root: c.m.Root,
 			assumed: owner == nil && c.m.Root.Guessed && c.unit.Family.Scripted(),
 		})
-		if name := eval.Text(c.field(tool, "name")); owner != nil && name != "" {
-			c.m.Put(owner.tools, name, tool, call.At)
+		if name := eval.Text(c.field(tool, "name")); name != "" {
+			c.m.NoteProgress(name)
+			if owner != nil {
+				c.m.Put(owner.tools, name, tool, call.At)
+			}
 		}
 		return nil
 	})

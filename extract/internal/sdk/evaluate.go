@@ -34,11 +34,17 @@ var hintWords = []string{"OnlyHint", "iveHint", "entHint", "WorldHint", "only_hi
 
 // Evaluate predicts the tools of a unit.
 func Evaluate(repository *project.Project, unit *project.Unit) Outcome {
-	c := &catalog{unit: unit, exposed: map[*eval.Class]*eval.Condition{}, versions: map[versionKey]project.Version{}}
+	c := &catalog{unit: unit, importers: map[*project.Package]bool{}, exposed: map[*eval.Class]*eval.Condition{}, versions: map[versionKey]project.Version{}}
 	c.m = eval.New(repository, unit, c)
 	c.mentionsHints = sync.OnceValue(func() bool { return c.anySource(hintWords) })
 	for _, lib := range libraries() {
-		if lib.family == unit.Family && c.anySource(lib.imports) {
+		used := false
+		for _, pkg := range unit.Packages {
+			if lib.family == unit.Family && anyOf(pkg.Sources, lib.imports) {
+				used, c.importers[pkg] = true, true
+			}
+		}
+		if used {
 			c.used = append(c.used, lib)
 		}
 	}
@@ -56,8 +62,10 @@ func Evaluate(repository *project.Project, unit *project.Unit) Outcome {
 	return c.outcome()
 }
 
-func (c *catalog) anySource(needles []string) bool {
-	return slices.ContainsFunc(c.unit.Sources, func(s *project.Source) bool { return containsAny(s.Text(), needles) })
+func (c *catalog) anySource(needles []string) bool { return anyOf(c.unit.Sources, needles) }
+
+func anyOf(sources []*project.Source, needles []string) bool {
+	return slices.ContainsFunc(sources, func(s *project.Source) bool { return containsAny(s.Text(), needles) })
 }
 
 var annotationWords = []string{"McpServerTool", "@Tool", "@McpTool", "#[tool", "::tool("}
@@ -114,10 +122,11 @@ func (c *catalog) outcome() Outcome {
 		}
 	}
 	c.reportUnreached()
-	if c.seeded && (len(c.m.Obstacles) > 0 || len(tools) == 0) {
+	lostTrack := func(o eval.Obstacle) bool { return o.Code != "generated_code" && o.Code != "syntax_error" }
+	if c.seeded && (slices.ContainsFunc(c.m.Obstacles, lostTrack) || len(tools) == 0) {
 		tools = append(tools, c.looseEnds(tools)...)
 	}
-	result.Tools = unique(tools)
+	result.Tools = withoutModeAliases(unique(tools))
 	markPresets(result.Tools)
 	if at := slices.IndexFunc(result.Tools, func(t *Tool) bool { return t.Assumed }); at >= 0 {
 		c.m.Hinder("assumed", "a tool's definition could not be followed to a server", result.Tools[at].Named)

@@ -13,7 +13,7 @@ func pythonSDK() *library {
 	return &library{
 		name: "mcp", family: ir.Python, imports: []string{"from mcp", "import mcp"},
 		seeds: []string{
-			"FastMCP(", "FastMCP[", "(FastMCP", "FastMCP.", "MCPServer(", "(MCPServer", "= Server(", "= Server[", "(Server)", ".tool", ".add_tool",
+			"FastMCP(", "FastMCP[", "(FastMCP", "FastMCP.", "MCPServer(", "(MCPServer", "= Server(", "= Server[", "(Server)", ".tool(", ".tool\n", ".tool\r", ".add_tool",
 			".list_tools()\n", ".list_tools()\r", ".list_tools()(", "on_list_tools", ".mount(", ".import_server(",
 		},
 		registrars: []string{"tool", "add_tool"},

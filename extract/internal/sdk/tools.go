@@ -192,3 +192,21 @@ func markPresets(tools []*Tool) {
 		}
 	}
 }
+
+// withoutModeAliases lists a tool once where modes differ only in a prefix that they put before its name.
+func withoutModeAliases(tools []*Tool) []*Tool {
+	type identity struct {
+		pkg         *project.Package
+		registered  *ir.Node
+		description string
+	}
+	firsts := map[identity]*Tool{}
+	return slices.DeleteFunc(tools, func(tool *Tool) bool {
+		key := identity{tool.Package, tool.Registered, tool.Description}
+		first := firsts[key]
+		if first == nil && tool.When != nil && tool.Description != "" {
+			firsts[key] = tool
+		}
+		return first != nil && tool.When != nil && (strings.HasSuffix(first.Name, "_"+tool.Name) || strings.HasSuffix(tool.Name, "_"+first.Name))
+	})
+}
