@@ -151,7 +151,7 @@ func (pkg *Package) stated(statements []statement, dependency string) []Version 
 func (pkg *Package) search(name string, form statement, dependency string) []Version {
 	text, _ := pkg.project.Text(name)
 	var found []Version
-	for from := 0; ; {
+	for from := 0; dependency != ""; {
 		at := strings.Index(text[from:], dependency)
 		if at < 0 {
 			return found
@@ -168,6 +168,7 @@ func (pkg *Package) search(name string, form statement, dependency string) []Ver
 			}
 		}
 	}
+	return nil
 }
 
 var propertyValue = `(?:>|["']? *= *["']?)()` + number
