@@ -49,6 +49,9 @@ func addTools(files *tree.Tree, result *Result) {
 			}
 			continue
 		}
+		if !outcome.HasServer && slices.ContainsFunc(outcomes, hasTools) {
+			continue
+		}
 		hasServer, relays = hasServer || outcome.HasServer, relays || outcome.Relays
 		for _, tool := range outcome.Tools {
 			result.Tools = append(result.Tools, toolOf(tool))
@@ -97,9 +100,6 @@ func judgeInventory(files *tree.Tree, result *Result, hasServer, relays bool) {
 	switch foreign := foreignServer(files); {
 	case relays && len(result.Tools) == 0:
 		result.Inventory = Dynamic
-		if len(result.Reasons) == 0 {
-			result.Reasons = []Reason{{"relay", "it passes tools/list on, and defines no tool", Location{}}}
-		}
 	case !hasServer && foreign != nil:
 		result.Inventory, result.Language = Unsupported, otherLanguages[path.Ext(foreign.Path)]
 		result.Reasons = []Reason{{"other_language", "the server seems to be written in " + result.Language, Location{foreign.Path, 1}}}

@@ -285,7 +285,7 @@ func (m *Machine) generatedMethod(receiver Value, name string, call *Call) Value
 	case isClass && (name == "getservices" || name == "getall" || name == "getbeansoftype"):
 		return m.injectAll(wanted, call.At)
 	case isClass && (strings.HasPrefix(name, "get") || name == "resolve"):
-		return m.inject(wanted, call.At)
+		return m.Inject(wanted, call.At)
 	case name == "parse" && len(call.Args) == 1:
 		// A validator returns a tool's definition as it was given.
 		if record, ok := call.Args[0].(*Object); ok && record.Slot("name") != nil && record.Slot("description") != nil {

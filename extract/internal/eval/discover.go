@@ -11,17 +11,17 @@ import (
 // search is the backward half of evaluation. A mark is the offset of a seed, or of the name of a function that
 // holds a mark. Code that holds a mark is hot: it may lead to a registration.
 type search struct {
-	marks map[string][]int
+	marks       map[string][]int
 	hotPackages map[*project.Package]bool
-	sites []*site
-	byAt  map[*ir.Node]*site
+	sites       []*site
+	byAt        map[*ir.Node]*site
 
 	called map[*ir.Node]bool
 	// callbacks went to code that cannot be seen; closures are all the hot ones that were made.
 	callbacks, closures []pending
 	// fields are the hot initializers of instances.
 	fields []Value
-	idle map[*ir.Node]int
+	idle   map[*ir.Node]int
 	passed []passedOver
 	seen   map[*ir.Node]bool
 }
@@ -156,4 +156,3 @@ func (m *Machine) holderOf(file *ir.File, at mark) (*site, []string) {
 	}
 	return m.search.byAt[holder.node], words
 }
-

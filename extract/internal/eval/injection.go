@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"mcpcensus/extract/internal/ir"
 )
@@ -19,7 +20,7 @@ func (m *Machine) guess(t typed, at *ir.Node) Value {
 			return m.injectAll(class, at)
 		}
 	} else if class, ok := m.resolve(t).(*Class); ok && !class.Decl.Flags.Has(ir.Enum) {
-		return m.inject(class, at)
+		return m.Inject(class, at)
 	}
 	return &Unknown{At: at}
 }
@@ -51,8 +52,8 @@ func (m *Machine) CallBlind(callee Value, at *ir.Node) Value {
 	})
 }
 
-// inject returns the one instance that a container would make of a class, or of an interface's implementations.
-func (m *Machine) inject(class *Class, at *ir.Node) Value {
+// Inject returns the one instance that a container would make of a class, or of an interface's implementations.
+func (m *Machine) Inject(class *Class, at *ir.Node) Value {
 	if class.injected != nil {
 		return class.injected
 	}
@@ -82,7 +83,7 @@ func (m *Machine) inject(class *Class, at *ir.Node) Value {
 func (m *Machine) injectAll(class *Class, at *ir.Node) *List {
 	list := m.NewList()
 	for _, implementation := range m.implementations(class) {
-		list.Items = append(list.Items, Item{Value: m.inject(implementation, at)})
+		list.Items = append(list.Items, Item{Value: m.Inject(implementation, at)})
 	}
 	if len(list.Items) == 0 {
 		list.Items = []Item{{&Unknown{At: at}, m.doubt(at)}}
@@ -150,7 +151,7 @@ func (c *Class) Decorated(name string) bool {
 	return slices.ContainsFunc(c.decorators, func(d *ir.Node) bool { return d.LastName() == name })
 }
 
-// Descends reports whether the class is, or has as an ancestor, a class of that name.
+// Descends reports whether the name of one of the class's ancestors ends as given.
 func (c *Class) Descends(m *Machine, name string) bool {
-	return c != nil && (c.extends(m, name) || slices.ContainsFunc(c.line, func(class *Class) bool { return class.Decl.Name == name }))
+	return c != nil && (c.extends(m, name) || slices.ContainsFunc(c.line[1:], func(class *Class) bool { return strings.HasSuffix(class.Decl.Name, name) }))
 }

@@ -74,11 +74,11 @@ func mapMethodGroups() map[string]builtin {
 			}
 			return c.M.binary("has", c.This, c.Arg(0), c.At)
 		},
-		"pop delete remove":      remove,
-		"keys keyset":            func(c *Call) Value { return c.M.view(c.This, c.At, keysView) },
-		"values intovalues":      func(c *Call) Value { return c.M.view(c.This, c.At, valuesView) },
-		"items entries entryset": func(c *Call) Value { return c.M.view(c.This, c.At, pairsView) },
-		"clone copy":             copyWithChanges,
+		"pop delete remove":           remove,
+		"keys keyset":                 func(c *Call) Value { return c.M.view(c.This, c.At, keysView) },
+		"values intovalues valuesmut": func(c *Call) Value { return c.M.view(c.This, c.At, valuesView) },
+		"items entries entryset":      func(c *Call) Value { return c.M.view(c.This, c.At, pairsView) },
+		"clone copy":                  copyWithChanges,
 		"update putall extend": func(c *Call) Value {
 			if c.Named != nil {
 				return assign(c.With(c.This, c.Arg(0), c.Named))

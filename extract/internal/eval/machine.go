@@ -1,7 +1,7 @@
 package eval
 
 import (
-"slices"
+	"slices"
 
 	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/project"
@@ -11,7 +11,7 @@ import (
 const (
 	baseSteps      = 3_000_000
 	stepsPerSource = 2_000
-	probeSteps = 150_000
+	probeSteps     = 150_000
 	maxDepth       = 3_000
 	maxRecursion   = 12
 	maxIterations  = 5_000
@@ -48,9 +48,9 @@ type Machine struct {
 	steps, limit int
 	// fullLimit is the limit outside the current root.
 	fullLimit int
-	depth        int
-	exit         exit
-	frame        *Frame
+	depth     int
+	exit      exit
+	frame     *Frame
 
 	regions            []*region
 	epoch, regionCount int
@@ -60,10 +60,10 @@ type Machine struct {
 	located  map[globalKey]string
 	declared map[globalKey][]*Module
 	// found holds the names of the tools seen so far.
-	found map[string]bool
-	warm map[*project.Source]bool
+	found     map[string]bool
+	warm      map[*project.Source]bool
 	fruitless map[*ir.Node]int
-	search   search
+	search    search
 }
 
 // Obstacle is something that stopped the evaluator.
@@ -143,3 +143,6 @@ func (m *Machine) unknownFrom(origin Value, at *ir.Node) *Unknown {
 	}
 	return &Unknown{At: at}
 }
+
+// Refill guarantees a later phase its share of steps, however many the earlier ones used.
+func (m *Machine) Refill() { m.limit = max(m.limit, m.steps+baseSteps) }

@@ -223,7 +223,7 @@ func (m *Machine) receivers(class *Class, at *ir.Node) []Value {
 	if len(m.subclasses(class)) > 0 {
 		return values(m.injectAll(class, at).Items)
 	}
-	return []Value{m.inject(class, at)}
+	return []Value{m.Inject(class, at)}
 }
 
 // startLeftovers runs the skipped code and the closures that are still untried.

@@ -135,6 +135,13 @@ func (r rustSource) expression(n syntax.Node) *ir.Node {
 		return r.build(n, ir.Index, "", r.node(n.First()), r.node(n.Last()))
 	case "call_expression":
 		call := r.call(n, r.field(n, "function"), r.nodes(n.Field("arguments").Children())...)
+		if callee := call.A; callee != nil && callee.Kind == ir.Member && len(call.List) == 1 && strings.HasPrefix(callee.Text, "get_or_insert") {
+			fallback := call.List[0]
+			if callee.Text == "get_or_insert_with" {
+				fallback = r.call(n, fallback)
+			}
+			return r.assignment(n, "??=", callee.A, fallback)
+		}
 		call.Types = r.nodes(n.Field("function").Field("type_arguments").Children())
 		return call
 	case "array_expression":

@@ -24,7 +24,7 @@ type library struct {
 	// call models its functions and constructors, given the last two segments of their path.
 	call func(c *catalog, owner, name string, call *eval.Call) eval.Value
 	// member models the members of its objects. An unknown receiver may be one of its servers.
-	member func(c *catalog, receiver eval.Value, name string) eval.Value
+	member func(c *catalog, receiver eval.Value, name string, at *ir.Node) eval.Value
 	// declared finds the tools that annotations declare.
 	declared func(c *catalog, module *eval.Module)
 	// wire says what a version of it sends.
@@ -45,7 +45,7 @@ type wire struct {
 
 func libraries() []*library {
 	return []*library{
-		typeScriptSDK(), typeScriptSDK2(), npmFastMCP(), pythonSDK(), pythonFastMCP(), mcpGo(), goSDK(), acrmpMCP(),
+		typeScriptSDK(), typeScriptSDK2(), npmFastMCP(), pythonSDK(), pythonFastMCP(), mcpGo(), goSDK(), acrmpMCP(), mcpGolang(),
 		cSharpSDK(), javaSDK(), springAI(), quarkus(), kotlinSDK(), rmcp(),
 	}
 }
@@ -207,7 +207,7 @@ func (c *catalog) foreignCall(name string, call *eval.Call) eval.Value {
 }
 
 // Member implements eval.Models.
-func (c *catalog) Member(receiver eval.Value, name string, _ *ir.Node) eval.Value {
+func (c *catalog) Member(receiver eval.Value, name string, at *ir.Node) eval.Value {
 	candidates := c.used
 	if owner := serverOf(receiver); owner != nil {
 		candidates = []*library{owner.library}
@@ -216,7 +216,7 @@ func (c *catalog) Member(receiver eval.Value, name string, _ *ir.Node) eval.Valu
 	}
 	for _, lib := range candidates {
 		if lib.member != nil {
-			if result := c.as(lib, func() eval.Value { return lib.member(c, receiver, name) }); result != nil {
+			if result := c.as(lib, func() eval.Value { return lib.member(c, receiver, name, at) }); result != nil {
 				return result
 			}
 		}

@@ -51,7 +51,7 @@ func cSharpCall(c *catalog, owner, name string, call *eval.Call) eval.Value {
 	return options
 }
 
-func cSharpMember(c *catalog, receiver eval.Value, name string) eval.Value {
+func cSharpMember(c *catalog, receiver eval.Value, name string, _ *ir.Node) eval.Value {
 	if !servesTools(receiver) {
 		return nil
 	}

@@ -52,12 +52,19 @@ func Evaluate(repository *project.Project, unit *project.Unit) Outcome {
 		c.used = append([]*library{noSDK(unit.Family)}, c.used...)
 	}
 	if len(c.used) == 0 {
-		return Outcome{}
+		return c.withoutServer()
+	}
+	// Rust code can change the tools that its macros declare; elsewhere running decides which of them are served.
+	if unit.Family == ir.Rust {
+		c.findDeclared()
 	}
 	c.m.Run()
-	c.findDeclared()
+	if c.m.Refill(); unit.Family != ir.Rust {
+		c.findDeclared()
+	}
 	c.overriddenLists()
 	c.runListings()
+	c.m.Refill()
 	c.applyMounts()
 	return c.outcome()
 }
@@ -128,12 +135,12 @@ func (c *catalog) outcome() Outcome {
 	}
 	result.Tools = withoutModeAliases(unique(tools))
 	markPresets(result.Tools)
+	c.doubtSilence(result.Tools)
 	if at := slices.IndexFunc(result.Tools, func(t *Tool) bool { return t.Assumed }); at >= 0 {
 		c.m.Hinder("assumed", "a tool's definition could not be followed to a server", result.Tools[at].Named)
 	}
 	if result.HasServer = result.HasServer || len(result.Tools) > 0 || c.seeded && len(c.m.Obstacles) > 0; !result.HasServer {
-		result.Relays = c.seeded && c.used[0].name == ""
-		return result
+		return c.withoutServer()
 	}
 	result.Obstacles, result.SDKs = c.m.Obstacles, c.uses()
 	return result

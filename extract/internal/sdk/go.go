@@ -79,7 +79,7 @@ func (c *catalog) newMCPGoTool(call *eval.Call) eval.Value {
 	return tool
 }
 
-func goServerMember(c *catalog, receiver eval.Value, name string) eval.Value {
+func goServerMember(c *catalog, receiver eval.Value, name string, _ *ir.Node) eval.Value {
 	if !servesTools(receiver) {
 		return nil
 	}
@@ -153,6 +153,22 @@ func acrmpMCP() *library {
 			created := c.newServer(call).object
 			c.registerAll(created, call.Arg(1), call, func(definition eval.Value) eval.Value { return c.field(definition, "metadata") })
 			return created
+		},
+	}
+}
+
+func mcpGolang() *library {
+	const module = "github.com/metoro-io/mcp-golang"
+	return &library{
+		name: module, family: ir.Go, imports: []string{module}, seeds: []string{".RegisterTool("}, registrars: []string{"RegisterTool"},
+		wire: func(project.Version) wire { return wire{silent: true} },
+		member: func(c *catalog, receiver eval.Value, name string, _ *ir.Node) eval.Value {
+			if name != "RegisterTool" {
+				return nil
+			}
+			return c.method(func(call *eval.Call) {
+				c.register(receiver, c.fromArguments("Tool", call, "Name", "Description"), call)
+			})
 		},
 	}
 }

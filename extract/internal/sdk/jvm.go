@@ -2,14 +2,14 @@ package sdk
 
 import (
 	"path"
-"regexp"
-"slices"
+	"regexp"
+	"slices"
 	"strings"
 
 	"mcpcensus/extract/internal/eval"
 	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/project"
-"mcpcensus/extract/internal/tree"
+	"mcpcensus/extract/internal/tree"
 )
 
 var annotationPositions = append([]string{"title"}, hintNames[:]...)
@@ -90,7 +90,7 @@ func javaCall(c *catalog, owner, name string, call *eval.Call) eval.Value {
 	return nil
 }
 
-func javaMember(c *catalog, receiver eval.Value, name string) eval.Value {
+func javaMember(c *catalog, receiver eval.Value, name string, _ *ir.Node) eval.Value {
 	switch {
 	case servesTools(receiver) && name == "toolCall", serverOf(receiver) != nil && name == "tool":
 		return c.method(func(call *eval.Call) { c.register(receiver, call.Arg(0), call) })
@@ -126,7 +126,7 @@ func springAI() *library {
 			}
 			return nil
 		},
-		member: func(c *catalog, receiver eval.Value, name string) eval.Value {
+		member: func(c *catalog, receiver eval.Value, name string, _ *ir.Node) eval.Value {
 			if name == "toolObjects" {
 				return c.method(func(call *eval.Call) { c.expose(call.Rest(0), call.At) })
 			}
@@ -187,7 +187,7 @@ func quarkus() *library {
 			}
 			return c.fromArguments(name, call, annotationPositions...)
 		},
-		member: func(c *catalog, receiver eval.Value, name string) eval.Value {
+		member: func(c *catalog, receiver eval.Value, name string, _ *ir.Node) eval.Value {
 			if name == "newTool" {
 				return c.native(func(call *eval.Call) eval.Value { return c.builder("ToolDefinition", call, "name") })
 			}
@@ -240,7 +240,7 @@ func kotlinCall(c *catalog, _, name string, call *eval.Call) eval.Value {
 	return nil
 }
 
-func kotlinMember(c *catalog, receiver eval.Value, name string) eval.Value {
+func kotlinMember(c *catalog, receiver eval.Value, name string, _ *ir.Node) eval.Value {
 	switch {
 	case !servesTools(receiver):
 	case name == "addTools":

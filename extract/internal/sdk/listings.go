@@ -7,7 +7,6 @@ import (
 
 	"mcpcensus/extract/internal/eval"
 	"mcpcensus/extract/internal/ir"
-	"mcpcensus/extract/internal/project"
 )
 
 // listing is an answer to tools/list that the project's own code gives: a handler, or an answer seen being built.
@@ -18,14 +17,6 @@ type listing struct {
 	when            *eval.Condition
 	root            *eval.Root
 	at              *ir.Node
-}
-
-// noSDK is the model of a server that speaks JSON-RPC itself.
-func noSDK(family ir.Language) *library {
-	return &library{
-		family: family, seeds: []string{`"tools/list"`, `'tools/list'`},
-		wire: func(project.Version) wire { return wire{exact: family.Scripted()} },
-	}
 }
 
 func (c *catalog) setListHandler(receiver, handler eval.Value, at *ir.Node) {
@@ -147,7 +138,9 @@ func (c *catalog) removeNamed(receiver eval.Value) eval.Value {
 	return c.method(func(call *eval.Call) {
 		c.m.ForEach(call.Rest(0).Items, func(name eval.Value) {
 			if text, known := eval.AsStr(name); known {
-				c.remove(call, false, func(e *entry) bool { return e.server == serverOf(receiver) && eval.Text(c.field(e.tool, "name")) == text.Text })
+				c.remove(call, false, func(e *entry) bool {
+					return e.server == serverOf(receiver) && eval.Text(c.field(e.tool, "name")) == text.Text
+				})
 			}
 		})
 	})

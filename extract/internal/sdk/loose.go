@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 
 const maxDefinitions = 20_000
 
-var definitionWords = []string{"inputSchema", "input_schema", "InputSchema", "Hint", "_hint", "NewTool", "Tool{", "Tool(", "Tool::new", "Tool.builder"}
+var definitionWords = []string{"inputSchema", "input_schema", "InputSchema", "Hint", "_hint", "NewTool", "Tool{", "Tool(", "Tool::new", "Tool.builder", "@Tool", "Tool]", "MCPTool"}
 
 // looksLikeTool recognises a tool of an SDK, or a record with a name, a description, and a schema or hints.
 func looksLikeTool(object *eval.Object) bool {
@@ -29,6 +30,7 @@ func looksLikeTool(object *eval.Object) bool {
 
 func (c *catalog) looseEnds(found []*Tool) []*Tool {
 	obstacles := c.m.Obstacles
+	c.m.Refill()
 	for _, source := range c.unit.Sources {
 		if c.m.Project.InScope(source) && containsAny(source.Text(), definitionWords) {
 			c.m.From(&eval.Root{Package: source.Package, Guessed: true}, nil, func() { c.evaluateDefinitions(source) })
@@ -40,6 +42,7 @@ func (c *catalog) looseEnds(found []*Tool) []*Tool {
 		names[tool.Name], places[tool.Named] = true, true
 	}
 	var loose []*Tool
+	c.m.Refill()
 	c.m.From(&eval.Root{}, nil, func() {
 		for _, definition := range c.definitions {
 			name, known := eval.AsStr(eval.ByDefault(c.field(definition, "name")))
@@ -78,6 +81,9 @@ func (c *catalog) evaluateDefinitions(source *project.Source) {
 			if !containsAny(n.Source(), definitionWords) {
 				return false
 			}
+			if n.Kind == ir.ClassDef {
+				c.evaluateToolClass(n, module)
+			}
 			if !isDefinition(n) {
 				return true
 			}
@@ -86,6 +92,67 @@ func (c *catalog) evaluateDefinitions(source *project.Source) {
 			}
 			return false
 		})
+	}
+}
+
+var toolAnnotation = regexp.MustCompile(`(?i)^(mcp_?)?tool$`)
+
+// evaluateToolClass finds the methods that carry an annotation of the project's or of an unknown library's own,
+// and the class that is itself one tool.
+func (c *catalog) evaluateToolClass(n *ir.Node, module *eval.Module) {
+	class := eval.ClassOf(module.Lookup(c.m, n.Class.Name))
+	if class == nil || n.Class.Flags.Has(ir.Abstract) {
+		return
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(n.Class.Members, func(member *ir.ClassMember) bool { return eval.Fold(member.Name) == name && member.Value != nil })
+	}
+	if has("name") && has("description") && class.Descends(c.m, "Tool") {
+		if instance, ok := c.m.Inject(class, n).(*eval.Object); ok {
+			c.definitions = append(c.definitions, instance)
+		}
+	}
+	for _, member := range n.Class.Members {
+		for i := 0; member.IsMethod() && i < len(member.Value.Func.Decorators); i++ {
+			decorator := member.Value.Func.Decorators[i]
+			if !toolAnnotation.MatchString(decorator.LastName()) || strings.Contains(module.File.Text, "langchain") {
+				continue
+			}
+			definition := c.m.Annotation(decorator, class.ScopeOf(member))
+			if first := c.field(definition, "value"); eval.Text(first) == "" {
+				c.m.Merge(definition, first, decorator)
+			} else if isToolName(eval.Text(first)) {
+				c.m.Put(definition, "name", first, decorator)
+			}
+			if eval.Text(c.field(definition, "name")) == "" {
+				c.m.Put(definition, "name", eval.Str{Text: member.Name, At: member.At}, decorator)
+			}
+			c.definitions = append(c.definitions, definition)
+		}
+	}
+}
+
+var writtenHint = regexp.MustCompile(`(?mi)^[^/#*\n]*((only|destructive|idempotent|world)_?hint["']?\s*[:=(]\s*(true|false|some)|ToolAnnotations(::|\())`)
+
+// doubtSilence is the safety net under "sets no hints": if the source writes hints and no tool accounts for any,
+// they may reach the wire by a way that was not followed.
+func (c *catalog) doubtSilence(tools []*Tool) {
+	declares := func(tool *Tool) bool {
+		return slices.ContainsFunc(tool.Hints[:], func(h Hint) bool { return h.Declared != Unset })
+	}
+	if len(tools) == 0 || len(c.unit.Packages) > 1 && slices.ContainsFunc(tools, func(t *Tool) bool { return t.Package != tools[0].Package }) ||
+		slices.ContainsFunc(tools, declares) || !c.mentionsHints() {
+		return
+	}
+	at := slices.IndexFunc(c.unit.Sources, func(s *project.Source) bool {
+		return s.Package == tools[0].Package && containsAny(s.Text(), hintWords) && writtenHint.MatchString(s.Text())
+	})
+	for _, tool := range tools {
+		for i := range tool.Hints {
+			if at >= 0 && !tool.entry.library.wire(tool.Version).silent {
+				tool.Hints[i] = Hint{Declared: Unknown, Advertised: Unknown}
+			}
+		}
 	}
 }
 

@@ -139,7 +139,7 @@ func (c *catalog) decorator(call *eval.Call, apply func(fn eval.Value, options *
 	})
 }
 
-func pythonMember(c *catalog, receiver eval.Value, name string) eval.Value {
+func pythonMember(c *catalog, receiver eval.Value, name string, _ *ir.Node) eval.Value {
 	if !servesTools(receiver) {
 		return nil
 	}

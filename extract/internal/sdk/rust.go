@@ -11,7 +11,7 @@ import (
 func rmcp() *library {
 	return &library{
 		name: "rmcp", family: ir.Rust, imports: []string{"rmcp"},
-		seeds: []string{"ListToolsResult {", "ListToolsResult::", "ToolRoute::new", "ToolRoute::new_dyn", ".with_sync_tool", ".with_async_tool", "ServerHandler for"},
+		seeds: []string{"ListToolsResult {", "ListToolsResult::", "ToolRoute::new", "ToolRoute::new_dyn", ".with_sync_tool", ".with_async_tool", "ServerHandler for", ".map.values_mut(", ".map.iter_mut(", ".map.get_mut("},
 		call:  rustCall, member: rustMember,
 		wire: func(v project.Version) wire { return wire{silent: v.Before("0.2.0")} },
 		declared: func(c *catalog, module *eval.Module) {
@@ -41,7 +41,7 @@ func rustCall(c *catalog, owner, name string, call *eval.Call) eval.Value {
 	return nil
 }
 
-func rustMember(c *catalog, receiver eval.Value, name string) eval.Value {
+func rustMember(c *catalog, receiver eval.Value, name string, at *ir.Node) eval.Value {
 	with := func(key string) eval.Value {
 		return c.native(func(call *eval.Call) eval.Value {
 			changed := c.m.Clone(receiver.(*eval.Object))
@@ -50,6 +50,10 @@ func rustMember(c *catalog, receiver eval.Value, name string) eval.Value {
 		})
 	}
 	switch isTool := typeIs(receiver, "Tool"); {
+	case eval.IsUnknown(receiver) && name == "list_all":
+		return c.native(func(call *eval.Call) eval.Value { return c.declaredRoutes(call.At, false) })
+	case eval.IsUnknown(receiver) && name == "map" && at != nil && at.Kind == ir.Member && c.declaresTools:
+		return c.declaredRoutes(at, true)
 	case typeIs(receiver, "ToolAnnotations") && slices.Contains([]string{"read_only", "destructive", "idempotent", "open_world"}, name):
 		return with(name + "_hint")
 	case isTool && (name == "annotate" || name == "with_annotations"):
@@ -68,4 +72,20 @@ func rustMember(c *catalog, receiver eval.Value, name string) eval.Value {
 		})
 	}
 	return nil
+}
+
+// declaredRoutes returns what a generated router holds: the macros' tools, or the map of their routes.
+func (c *catalog) declaredRoutes(at *ir.Node, asMap bool) eval.Value {
+	routes := c.m.NewMap(at)
+	var tools []eval.Value
+	for _, e := range c.entries {
+		if !e.listed {
+			tools = append(tools, e.tool)
+			c.m.Put(routes, eval.Text(c.field(e.tool, "name")), c.record("ToolRoute", at, "attr", e.tool), at)
+		}
+	}
+	if asMap {
+		return routes
+	}
+	return c.m.NewList(tools...)
 }

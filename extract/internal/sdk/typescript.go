@@ -14,7 +14,7 @@ func typeScriptSDK() *library {
 		name: "@modelcontextprotocol/sdk", family: ir.TypeScript,
 		imports: []string{"@modelcontextprotocol/sdk", "@modelcontextprotocol/ext-apps", "mcp-handler", "@vercel/mcp-adapter"},
 		seeds: []string{
-			"McpServer(", "new Server(", "new Server<", "extends McpServer", "extends Server", ".tool(", ".tool<", ".registerTool", "registerToolTask",
+			"McpServer(", "new Server(", "new Server<", ".Server(", "extends McpServer", "extends Server", ".tool(", ".tool<", ".registerTool", "registerToolTask",
 			"registerAppTool(", "ListToolsRequestSchema,", "Handler('tools/list'", `Handler("tools/list"`,
 		},
 		registrars: []string{"tool", "registerTool", "registerToolTask"},
@@ -46,7 +46,7 @@ func typeScriptCall(c *catalog, _, name string, call *eval.Call) eval.Value {
 	return nil
 }
 
-func typeScriptMember(c *catalog, receiver eval.Value, name string) eval.Value {
+func typeScriptMember(c *catalog, receiver eval.Value, name string, _ *ir.Node) eval.Value {
 	if tool, ok := receiver.(*eval.Object); ok && tool.Type == "RegisteredTool" {
 		return c.registeredToolMember(tool, name)
 	}
@@ -139,7 +139,7 @@ func npmFastMCP() *library {
 			}
 			return c.newServer(call).object
 		},
-		member: func(c *catalog, receiver eval.Value, name string) eval.Value {
+		member: func(c *catalog, receiver eval.Value, name string, _ *ir.Node) eval.Value {
 			switch {
 			case !servesTools(receiver):
 			case name == "addTool":

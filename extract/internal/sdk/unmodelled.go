@@ -1,0 +1,68 @@
+package sdk
+
+import (
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/eval"
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
+)
+
+// This file covers the servers in which no model finds anything, so that they do not pass for folders without one.
+
+// noSDK is the model of a server that speaks JSON-RPC itself.
+func noSDK(family ir.Language) *library {
+	return &library{
+		family: family, seeds: []string{`"tools/list"`, `'tools/list'`},
+		wire: func(project.Version) wire { return wire{exact: family.Scripted()} },
+	}
+}
+
+var serverWords = []string{"McpServer", "MCPServer", "mcp_server", "NewServer", "ServerTransport", "McpModule", "FastApiMCP", "xmcp"}
+
+// otherSDK returns a model that knows only the name of the MCP library with which the unit seems to build a server, or nil.
+func (c *catalog) otherSDK() *library {
+	for _, pkg := range c.unit.Packages {
+		for _, name := range pkg.Dependencies() {
+			own := slices.ContainsFunc(c.unit.Packages, func(other *project.Package) bool { return other.Name() == name })
+			known := slices.ContainsFunc(libraries(), func(lib *library) bool { return lib.name == name })
+			if own || known || !strings.Contains(strings.ToLower(name), "mcp") || containsAny(name, []string{"client", "adapter"}) {
+				continue
+			}
+			imports := []string{name, strings.ReplaceAll(name, "-", "_")}
+			if slices.ContainsFunc(pkg.Sources, func(s *project.Source) bool {
+				return c.m.Project.InScope(s) && containsAny(s.Text(), imports) && containsAny(s.Text(), serverWords)
+			}) {
+				return &library{name: name, family: c.unit.Family, wire: func(project.Version) wire { return wire{} }}
+			}
+		}
+	}
+	return nil
+}
+
+// relay returns a file that passes the protocol from standard input to somewhere else, or nil.
+func (c *catalog) relay() *project.Source {
+	for _, source := range c.unit.Sources {
+		text := source.Text()
+		if c.m.Project.InScope(source) && containsAny(text, []string{"process.stdin", "sys.stdin", "os.Stdin", "StdioServerTransport", "stdio_server"}) &&
+			containsAny(text, []string{"jsonrpc", "ClientTransport", "ClientSession"}) && containsAny(text, []string{"mcp", "MCP"}) &&
+			containsAny(text, []string{"fetch(", "http", "ClientTransport"}) {
+			return source
+		}
+	}
+	return nil
+}
+
+// withoutServer is the outcome for a unit in which no model found a server.
+func (c *catalog) withoutServer() Outcome {
+	if lib := c.otherSDK(); lib != nil {
+		c.used = []*library{lib}
+		obstacle := eval.Obstacle{Code: "unknown_sdk", Detail: "the server is built on a library that has no model", File: c.unit.Packages[0].Dir}
+		return Outcome{HasServer: true, Tools: unique(c.looseEnds(nil)), Obstacles: []eval.Obstacle{obstacle}, SDKs: []Use{{lib.name, c.version(lib, nil)}}}
+	}
+	if source := c.relay(); source != nil {
+		return Outcome{Relays: true, Obstacles: []eval.Obstacle{{Code: "relay", Detail: "it passes the protocol on, and defines no tool", File: source.Path, Line: 1}}}
+	}
+	return Outcome{}
+}
