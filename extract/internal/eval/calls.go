@@ -286,13 +286,25 @@ func (m *Machine) generatedMethod(receiver Value, name string, call *Call) Value
 		return m.injectAll(wanted, call.At)
 	case isClass && (strings.HasPrefix(name, "get") || name == "resolve"):
 		return m.Inject(wanted, call.At)
-	case name == "parse" && len(call.Args) == 1:
-		// A validator returns a tool's definition as it was given.
-		if record, ok := call.Args[0].(*Object); ok && record.Slot("name") != nil && record.Slot("description") != nil {
-			return record
-		}
+	case (name == "parse" || name == "safeparse") && len(call.Args) == 1:
+		return m.validated(call, name == "safeparse")
 	}
 	return nil
+}
+
+// validated models a schema library's check of a definition, which returns it with defaults for what is missing.
+func (m *Machine) validated(call *Call, wrapped bool) Value {
+	record, ok := call.Arg(0).(*Object)
+	if !ok || record.Slot("tools") == nil && (record.Slot("description") == nil || record.Slot("name") == nil && record.Slot("id") == nil) {
+		return nil
+	}
+	checked := m.Clone(record)
+	if checked.Open = (&Unknown{At: call.At}); !wrapped {
+		return checked
+	}
+	result := m.record(call.At, "data", checked)
+	m.Put(result, "success", Bool{Is: true}, call.At)
+	return result
 }
 
 // IsDecorator reports whether the call is written as a decorator, or its result is called at once.

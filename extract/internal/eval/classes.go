@@ -34,7 +34,14 @@ type member struct {
 }
 
 func (m *Machine) defineClass(n *ir.Node, scope *Scope) Value {
+	key := globalKey{"partial " + n.File.Namespace, n.Class.Name}
+	if whole := m.globals[key]; whole != nil && n.Class.Flags.Has(ir.Partial) {
+		return whole
+	}
 	class := m.newClass(n.Class, n, scope)
+	if n.Class.Flags.Has(ir.Partial) && scope.parent == nil {
+		m.globals[key] = class
+	}
 	if n.Class.Flags.Has(ir.Singleton) {
 		return m.instantiate(class, m.newCall(n, scope))
 	}

@@ -130,9 +130,39 @@ func (m *Machine) invoke(fn *Func, call *Call) Value {
 	}
 	fn.ran, m.search.called[fn.Node] = true, true
 	if m.isHotFunc(fn.Node) {
-		return m.run(fn, call)
+		return m.runHot(fn, call)
 	}
 	return m.runCold(fn, call)
+}
+
+// repetition counts the identical calls of one function that have achieved nothing.
+type repetition struct {
+	args  []Value
+	count int
+}
+
+type boundFunc struct {
+	closure *closure
+	this    Value
+}
+
+// runHot skips a call that only repeats earlier ones, as happens when every key of a table may hold every module.
+func (m *Machine) runHot(fn *Func, call *Call) Value {
+	key := boundFunc{fn.closure, fn.this}
+	earlier := m.repeated[key]
+	if call.Named != nil || !slices.EqualFunc(earlier.args, call.Args, same) {
+		earlier = repetition{args: call.Args}
+	}
+	if earlier.count >= 2 {
+		return Undefined
+	}
+	steps, found := m.steps, len(m.found)
+	result := m.run(fn, call)
+	if IsNothing(result) && found > 0 && len(m.found) == found && m.steps-steps > 200 && len(call.Args) > 0 {
+		earlier.count++
+		m.repeated[key] = earlier
+	}
+	return result
 }
 
 // maxFruitless is how often a function may yield nothing known before it is no longer run.
@@ -146,9 +176,12 @@ func (m *Machine) runCold(fn *Func, call *Call) Value {
 	}
 	var result Value
 	before := m.steps
-	if caller := m.frame.Func; caller == nil || m.isHotFunc(caller.Node) {
+	switch caller := m.frame.Func; {
+	case plain && m.limit-m.steps > 2*errandSteps && !m.isAboutTools(fn.Node):
+		result = m.errand(call.At, func() Value { return m.run(fn, call) })
+	case caller == nil || m.isHotFunc(caller.Node):
 		result = m.metered(call.At, func() Value { return m.run(fn, call) })
-	} else {
+	default:
 		result = m.run(fn, call)
 	}
 	switch {
@@ -159,6 +192,15 @@ func (m *Machine) runCold(fn *Func, call *Call) Value {
 		m.fruitless[fn.Node] = -1
 	}
 	return result
+}
+
+func (m *Machine) isAboutTools(function *ir.Node) bool {
+	about, known := m.aboutTools[function]
+	if !known {
+		about = mentionsTools(function.Source())
+		m.aboutTools[function] = about
+	}
+	return about
 }
 
 func isVague(v Value) bool { return !isPrecise(v) }

@@ -151,7 +151,7 @@ func (c *Class) isDataclass() bool {
 func (m *Machine) fillDataFields(object *Object, call *Call) bool {
 	class := object.Class
 	settings := class.extends(m, "Settings")
-	if !settings && !class.extends(m, "Model") && !class.extends(m, "NamedTuple") && !class.extends(m, "Tool") &&
+	if !settings && !class.extends(m, "Model") && !class.extends(m, "NamedTuple") && !class.extends(m, "Tool") && !class.extends(m, "ToolAnnotations") &&
 		!slices.ContainsFunc(class.line, (*Class).isDataclass) {
 		return false
 	}

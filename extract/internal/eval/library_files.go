@@ -27,7 +27,7 @@ func (c *Call) candidates(v Value) []string {
 	case !known || c.scope == nil:
 		return nil
 	case strings.HasPrefix(text.Text, "/"):
-		return []string{path.Join(".", text.Text)}
+		return []string{path.Join(".", text.Text), path.Join(".", strings.Replace(text.Text, "/src/", "/", 1))}
 	}
 	source := c.scope.module.Source
 	return []string{path.Join(path.Dir(source.Path), text.Text), path.Join(source.Package.Dir, text.Text)}
@@ -73,6 +73,12 @@ func (c *Call) isFolder(name Value) Value {
 	return onlyIf(slices.ContainsFunc(c.candidates(name), c.exists), func() Value {
 		return Bool{Is: slices.ContainsFunc(c.candidates(name), func(dir string) bool { return len(c.M.Project.Tree.Under(dir)) > 0 }), At: c.At}
 	})
+}
+
+// isPresent is unknown for a missing file, which a build or the user may supply, unless it is a manifest.
+func (c *Call) isPresent(name Value) Value {
+	found, base := slices.ContainsFunc(c.candidates(name), c.exists), path.Base(Text(name))
+	return onlyIf(found || base == "package.json" || base == "pyproject.toml", func() Value { return Bool{Is: found, At: c.At} })
 }
 
 func (c *Call) exists(name string) bool {
@@ -138,6 +144,7 @@ func pathMethodGroups() map[string]builtin {
 		"joinpath":                func(c *Call) Value { return joinPaths(c.With(append([]Value{c.This}, c.Args...)...)) },
 		"withname":                func(c *Call) Value { return joinPaths(c.With(c.This, c.whole(".."), c.Arg(0))) },
 		"iterdir":                 func(c *Call) Value { return c.list(c.This, "*", false, c.whole) },
+		"exists isfile":           func(c *Call) Value { return c.isPresent(c.This) },
 		"isdir":                   func(c *Call) Value { return c.isFolder(c.This) },
 		"glob rglob": func(c *Call) Value {
 			pattern := Text(c.Arg(0))
@@ -166,6 +173,10 @@ func fileFunctions() map[string]builtin {
 				return c.list(c.Arg(0), "*", false, c.directoryEntry)
 			}
 			return c.list(c.Arg(0), "*", false, c.base)
+		},
+		"*.existssync path.exists": func(c *Call) Value { return c.isPresent(c.Arg(0)) },
+		"process.cwd os.getcwd path.cwd": func(c *Call) Value {
+			return onlyIf(c.scope != nil, func() Value { return c.whole(path.Join("/", c.scope.module.Source.Package.Dir)) })
 		},
 		"fs.statsync": func(c *Call) Value {
 			return onlyIf(c.isFolder(c.Arg(0)) != nil, func() Value { return c.directoryEntry(Text(c.Arg(0))) })
@@ -200,7 +211,7 @@ func (m *Machine) decode(source Value, at *ir.Node) Value {
 	}
 	text, known := ByDefault(source).(Str)
 	var document yaml.Node
-	if m.steps += len(text.Text) / 16; !known || text.At == nil || len(text.Text) > maxDataSize || m.spent() ||
+	if m.steps += len(text.Text) / 64; !known || text.At == nil || len(text.Text) > maxDataSize || m.spent() ||
 		yaml.Unmarshal([]byte(text.Text), &document) != nil || len(document.Content) == 0 {
 		return m.unknownFrom(source, at)
 	}

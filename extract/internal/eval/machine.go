@@ -12,6 +12,7 @@ const (
 	baseSteps      = 3_000_000
 	stepsPerSource = 2_000
 	probeSteps     = 150_000
+	errandSteps    = 40_000
 	maxDepth       = 3_000
 	maxRecursion   = 12
 	maxIterations  = 5_000
@@ -48,9 +49,11 @@ type Machine struct {
 	steps, limit int
 	// fullLimit is the limit outside the current root.
 	fullLimit int
-	depth     int
-	exit      exit
-	frame     *Frame
+	// errandFrom is the limit outside the current errand, if there is one.
+	errandFrom int
+	depth      int
+	exit       exit
+	frame      *Frame
 
 	regions            []*region
 	epoch, regionCount int
@@ -60,10 +63,14 @@ type Machine struct {
 	located  map[globalKey]string
 	declared map[globalKey][]*Module
 	// found holds the names of the tools seen so far.
-	found     map[string]bool
-	warm      map[*project.Source]bool
-	fruitless map[*ir.Node]int
-	search    search
+	found      map[string]bool
+	warm       map[*project.Source]bool
+	aboutTools map[*ir.Node]bool
+	repeated   map[boundFunc]repetition
+	// definitions counts the tool definitions built so far.
+	definitions int
+	fruitless   map[*ir.Node]int
+	search      search
 }
 
 // Obstacle is something that stopped the evaluator.
@@ -90,7 +97,8 @@ func New(repository *project.Project, unit *project.Unit, models Models) *Machin
 		Project: repository, Unit: unit, models: models, frame: &Frame{}, Root: &Root{},
 		limit:   baseSteps + stepsPerSource*len(unit.Sources),
 		modules: map[string]*Module{}, globals: map[globalKey]Value{}, located: map[globalKey]string{},
-		declared: map[globalKey][]*Module{}, warm: map[*project.Source]bool{}, fruitless: map[*ir.Node]int{}, found: map[string]bool{}, search: newSearch(),
+		declared: map[globalKey][]*Module{}, warm: map[*project.Source]bool{}, fruitless: map[*ir.Node]int{}, found: map[string]bool{},
+		aboutTools: map[*ir.Node]bool{}, repeated: map[boundFunc]repetition{}, search: newSearch(),
 	}
 }
 
@@ -131,6 +139,28 @@ func (m *Machine) metered(at *ir.Node, run func() Value) Value {
 	return value
 }
 
+// errand runs code that has no visible link with tools, such as loading a configuration, on few steps.
+// If it turns out to define tools, it is given the usual share.
+func (m *Machine) errand(at *ir.Node, run func() Value) Value {
+	limit, outer, definitions := m.limit, m.errandFrom, m.definitions
+	m.limit, m.errandFrom = m.steps+errandSteps, limit
+	value := run()
+	if m.spent() {
+		if value = (&Unknown{At: at}); m.definitions > definitions {
+			m.Hinder("step_budget", "evaluation ran out of steps here", at)
+		}
+	}
+	m.limit, m.errandFrom = limit, outer
+	return value
+}
+
+// NoteDefinition tells the machine that something like a tool was built.
+func (m *Machine) NoteDefinition() {
+	if m.definitions++; m.errandFrom > 0 {
+		m.limit = max(m.limit, min(m.errandFrom, m.steps+errandSteps))
+	}
+}
+
 // unknownFrom returns an unknown value that derives from another, and keeps its origin.
 func (m *Machine) unknownFrom(origin Value, at *ir.Node) *Unknown {
 	switch origin := origin.(type) {
@@ -146,3 +176,13 @@ func (m *Machine) unknownFrom(origin Value, at *ir.Node) *Unknown {
 
 // Refill guarantees a later phase its share of steps, however many the earlier ones used.
 func (m *Machine) Refill() { m.limit = max(m.limit, m.steps+baseSteps) }
+
+// outsideErrand lifts an errand's limit for work that is done once for everyone, until the result is called.
+func (m *Machine) outsideErrand() (resume func()) {
+	if m.errandFrom == 0 {
+		return func() {}
+	}
+	left, outer := m.limit-m.steps, m.errandFrom
+	m.limit, m.errandFrom = outer, 0
+	return func() { m.limit, m.errandFrom = min(outer, m.steps+left), outer }
+}

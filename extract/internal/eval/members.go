@@ -147,6 +147,14 @@ func (m *Machine) libraryProperty(receiver Value, name string, at *ir.Node) Valu
 			return receiver
 		case "entries":
 			return m.constants(receiver)
+		case "__module__":
+			return m.moduleName(receiver.scope.module, at)
+		case "__dict__":
+			own := m.NewMap(at)
+			for _, each := range receiver.Decl.Members {
+				m.Put(own, each.Name, m.delay(at, func() Value { return m.Member(receiver, each.Name, at) }), each.At)
+			}
+			return own
 		}
 	case Str:
 		if value := pathProperty(receiver, name); value != nil {

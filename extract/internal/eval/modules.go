@@ -57,6 +57,7 @@ func (m *Machine) Load(source *project.Source) *Module {
 	first := m.declareAll(module)
 	frame := m.frame
 	m.frame = &Frame{}
+	defer m.outsideErrand()()
 	m.aside(0, func() {
 		for _, statement := range module.File.Body {
 			if !first[statement] {

@@ -252,6 +252,7 @@ func (m *Machine) force(v Value) Value {
 	if compute := pending.compute; compute != nil {
 		// A definition that needs itself finds this.
 		pending.compute, pending.value = nil, &Unknown{At: pending.node}
+		defer m.outsideErrand()()
 		m.aside(pending.born, func() { pending.value = m.force(compute()) })
 	}
 	return pending.value

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"path"
@@ -21,7 +22,7 @@ func (p *Project) ResolveScript(from *Source, name string) string {
 	case strings.HasPrefix(name, "."):
 		return p.scriptAt(path.Join(path.Dir(from.Path), name))
 	case strings.HasPrefix(name, "/"):
-		return p.scriptAt(path.Clean(name[1:]))
+		return cmp.Or(p.scriptAt(path.Clean(name[1:])), from.Package.sourceOf(strings.TrimPrefix(name[1:], from.Package.Dir+"/")))
 	case strings.HasPrefix(name, "#"):
 		if found := from.Package.target(from.Package.manifest().node.Imports, name); found != "" {
 			return found

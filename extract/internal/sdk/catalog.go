@@ -18,6 +18,8 @@ type library struct {
 	dependencies []string
 	// imports is text that shows a file to use it, and seeds text that may create a server or register a tool.
 	imports, seeds []string
+	// weakSeeds are seeds only in a file that imports it.
+	weakSeeds []string
 	// registrars are the methods whose calls must all have been evaluated for an inventory to be complete.
 	registrars []string
 
@@ -60,9 +62,10 @@ type catalog struct {
 
 	importers map[*project.Package]bool
 
-	servers  []*server
-	entries  []*entry
-	listings []listing
+	servers    []*server
+	entries    []*entry
+	registered map[eval.Value]bool
+	listings   []listing
 	// subclassed holds the instances of the project's own subclasses of a server.
 	subclassed []*eval.Object
 	// definitions are the records that look like tools, whether or not they were registered.
@@ -159,6 +162,11 @@ func (c *catalog) Seeds(source *project.Source) []int {
 				offsets, tried = append(offsets, project.Find(source.Text(), seed)...), append(tried, seed)
 			}
 		}
+		if len(lib.weakSeeds) > 0 && containsAny(source.Text(), lib.imports) {
+			for _, seed := range lib.weakSeeds {
+				offsets = append(offsets, project.Find(source.Text(), seed)...)
+			}
+		}
 	}
 	c.seeded = c.seeded || len(offsets) > 0 && c.m.Project.InScope(source)
 	return offsets
@@ -241,6 +249,7 @@ func (c *catalog) Built(object *eval.Object) {
 		c.listings = append(c.listings, listing{library: c.used[0], answer: object, when: c.m.When, root: c.m.Root, at: object.At})
 	} else if len(c.definitions) < maxDefinitions && looksLikeTool(object) {
 		c.definitions = append(c.definitions, object)
+		c.m.NoteDefinition()
 	}
 }
 
@@ -299,6 +308,7 @@ func (c *catalog) register(receiver, tool eval.Value, call *eval.Call) {
 		if eval.IsNothing(tool) {
 			tool = &eval.Unknown{At: call.At}
 		}
+		c.registered[tool] = true
 		c.entries = append(c.entries, &entry{
 			library: c.current, server: owner, tool: tool, when: c.m.When, at: call.At, calls: call.Calls(), root: c.m.Root,
 			assumed: owner == nil && c.m.Root.Guessed && c.unit.Family.Scripted(),

@@ -34,7 +34,7 @@ var hintWords = []string{"OnlyHint", "iveHint", "entHint", "WorldHint", "only_hi
 
 // Evaluate predicts the tools of a unit.
 func Evaluate(repository *project.Project, unit *project.Unit) Outcome {
-	c := &catalog{unit: unit, importers: map[*project.Package]bool{}, exposed: map[*eval.Class]*eval.Condition{}, versions: map[versionKey]project.Version{}}
+	c := &catalog{unit: unit, registered: map[eval.Value]bool{}, importers: map[*project.Package]bool{}, exposed: map[*eval.Class]*eval.Condition{}, versions: map[versionKey]project.Version{}}
 	c.m = eval.New(repository, unit, c)
 	c.mentionsHints = sync.OnceValue(func() bool { return c.anySource(hintWords) })
 	for _, lib := range libraries() {
@@ -63,6 +63,7 @@ func Evaluate(repository *project.Project, unit *project.Unit) Outcome {
 		c.findDeclared()
 	}
 	c.overriddenLists()
+	c.insertedTools()
 	c.runListings()
 	c.m.Refill()
 	c.applyMounts()
@@ -99,6 +100,24 @@ func (c *catalog) overriddenLists() {
 		if handler, ok := c.m.Member(instance, "list_tools", instance.At).(*eval.Func); ok && !owner.lowLevel {
 			c.listings = append(c.listings, listing{library: owner.library, server: owner, handler: handler, when: owner.when, root: owner.root, at: handler.Node})
 		}
+	}
+}
+
+// insertedTools registers what Python code puts straight into a server's private table.
+func (c *catalog) insertedTools() {
+	for _, owner := range c.servers {
+		table := c.m.Read(owner.object.Slot("_tools"))
+		if table == eval.Undefined {
+			table = owner.tools
+		}
+		c.m.From(owner.root, nil, func() {
+			call := &eval.Call{M: c.m, At: owner.object.At}
+			c.m.ForEach(c.m.Items(c.m.Invoke(table, "values", call), call.At), func(tool eval.Value) {
+				if !c.registered[tool] && !slices.ContainsFunc(eval.Alts(tool), func(alt eval.Alt) bool { return c.registered[alt.Value] }) {
+					c.as(owner.library, func() eval.Value { c.register(owner.object, tool, call); return nil })
+				}
+			})
+		})
 	}
 }
 

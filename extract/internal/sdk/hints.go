@@ -238,8 +238,10 @@ func (c *catalog) lostAnnotations(e *entry, name eval.Str) (eval.Value, *eval.Sl
 		if !ok || candidate == e.tool {
 			continue
 		}
-		if slot := object.FoldedSlot("annotations"); slot != nil && isHints(c.m.Read(slot)) {
-			return c.m.Read(slot), slot
+		for _, slot := range object.Slots() {
+			if key := eval.Fold(slot.Key); (strings.HasSuffix(key, "annotations") || key == "hints") && isHints(c.m.Read(slot)) {
+				return c.m.Read(slot), slot
+			}
 		}
 		if isHints(object) {
 			return object, nil

@@ -14,8 +14,9 @@ func pythonSDK() *library {
 		name: "mcp", family: ir.Python, imports: []string{"from mcp", "import mcp"},
 		seeds: []string{
 			"FastMCP(", "FastMCP[", "(FastMCP", "FastMCP.", "MCPServer(", "(MCPServer", "= Server(", "= Server[", "(Server)", ".tool(", ".tool\n", ".tool\r", ".add_tool",
-			".list_tools()\n", ".list_tools()\r", ".list_tools()(", "on_list_tools", ".mount(", ".import_server(",
+			".list_tools()\n", ".list_tools()\r", ".list_tools()(", "on_list_tools", ".import_server(", "_tool_manager._tools",
 		},
+		weakSeeds:  []string{".mount("},
 		registrars: []string{"tool", "add_tool"},
 		call:       pythonCall, member: pythonMember,
 		wire: func(v project.Version) wire {
