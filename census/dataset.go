@@ -32,6 +32,8 @@ type datasetRun struct {
 	Extractor   string `json:"extractor"`
 	Source      string `json:"source"`
 	Digest      string `json:"digest"`
+	// Files holds a hash of each file's rows, since the digest leaves out pin sources, verdicts and probes.
+	Files map[string]string `json:"files"`
 }
 
 // part is one CSV file of a dataset.

@@ -105,10 +105,11 @@ func TestImportReadsResavedFilesAndRefusesChangedOnes(t *testing.T) {
 			slices.Reverse(lines[1:])
 			return "\uFEFF" + strings.Join(lines, "\r\n") + "\r\n,,,\r\n"
 		}},
-		{"tools.csv", "were changed", replace(",true,", ",false,")},
+		{"tools.csv", "tools.csv were changed", replace(",true,", ",TRUE,")},
+		{"servers.csv", "servers.csv were changed", replace(",mirror,1", ",mirror,0")},
+		{descriptorFile, "give the digest", replace(`"digest": "`, `"digest": "0`)},
 		{"tools.csv", `no column "server"`, replace(",", ";")},
 		{"mentions.csv", "line 2: count is", replace(",2,", ",two,")},
-		{"scans.csv", "not in scans.csv", replace("acme/bare", "acme/other")},
 		{descriptorFile, "a newer mcpcensus", replace(`"format": 1`, `"format": 2`)},
 		{descriptorFile, "plain rule name", replace(`"rule": "test"`, `"rule": "../test"`)},
 	} {
@@ -177,5 +178,26 @@ func TestDatasetteRunsTheNamedQueries(t *testing.T) {
 		if !bytes.Contains(out, []byte(want)) {
 			t.Errorf("%s gave %s", name, out)
 		}
+	}
+}
+
+func TestPublishedDatasetReplacesItsEarlierEditionButNotALocalRun(t *testing.T) {
+	edition := func(servers ...fakeServer) (string, string) {
+		db, folder := emptyDB(t), t.TempDir()
+		run := storeRun(t, db, "2026-01-01", servers...)
+		must(0, db.Export(t.Context(), run, folder))
+		return run.Digest, folder
+	}
+	_, first := edition(mixedSample()[0])
+	digest, second := edition(mixedSample()[1])
+	db := emptyDB(t)
+	must(db.importDataset(t.Context(), os.DirFS(first), true))
+	must(db.importDataset(t.Context(), os.DirFS(second), true))
+	if runs := must(db.Runs(t.Context())); len(runs) != 1 || runs[0].Digest != digest {
+		t.Errorf("got %#v", runs)
+	}
+	own := storeRun(t, db, "2026-01-01", mixedSample()[1])
+	if kept := must(db.importDataset(t.Context(), os.DirFS(first), true)); kept != own {
+		t.Errorf("kept %#v in place of %#v", kept, own)
 	}
 }

@@ -18,7 +18,7 @@ func (db *DB) datasetteMetadata(ctx context.Context, about *descriptor) (map[str
 	}
 	tables := map[string]any{}
 	for _, object := range objects {
-		if strings.HasPrefix(object.Name, "raw_") || strings.HasPrefix(object.Name, "computed_") {
+		if strings.HasPrefix(object.Name, "raw_") {
 			tables[object.Name] = map[string]any{"description": object.Description, "hidden": true}
 			continue
 		}

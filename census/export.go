@@ -67,12 +67,10 @@ func (db *DB) writeDataset(ctx context.Context, run RunInfo, folder string) erro
 	if err != nil {
 		return err
 	}
+	about.Run.Files = map[string]string{}
 	for _, p := range parts {
 		about.Resources = append(about.Resources, p.Resource)
-		err := createFile(folder, p.Path, func(w io.Writer) error {
-			return p.Write(w, func(emit func([]any) error) error { return eachRow(ctx, db.reader, p.selection(), []any{run.ID}, emit) })
-		})
-		if err != nil {
+		if about.Run.Files[p.Path], err = db.writePart(ctx, run, p, folder); err != nil {
 			return err
 		}
 	}
@@ -85,6 +83,19 @@ func (db *DB) writeDataset(ctx context.Context, run RunInfo, folder string) erro
 		createFile(folder, "metadata.json", func(w io.Writer) error { return table.WriteJSON(w, metadata) }),
 		createFile(folder, "README.md", about.writeReadme),
 	)
+}
+
+// writePart returns the hash of the rows.
+func (db *DB) writePart(ctx context.Context, run RunInfo, p part, folder string) (string, error) {
+	h := newHasher()
+	produce := func(emit func([]any) error) error {
+		return eachRow(ctx, db.reader, p.selection(), []any{run.ID}, func(row []any) error {
+			h.line("", row...)
+			return emit(row)
+		})
+	}
+	err := createFile(folder, p.Path, func(w io.Writer) error { return p.Write(w, produce) })
+	return h.hex(), err
 }
 
 func createFile(folder, name string, write func(io.Writer) error) error {

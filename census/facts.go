@@ -123,9 +123,9 @@ func (set rowSet) insertScan(tx *transaction, extractor, digest string) (storedS
 	if err := set.insert(tx, "scan_id", scan.id, slices.Concat(factLayouts[1:], []*layout{toolTextRows})...); err != nil {
 		return scan, err
 	}
-	if err := tx.exec(`INSERT INTO raw_profiles SELECT * FROM computed_profiles WHERE scan_id = ?`, scan.id); err != nil {
+	if err := tx.exec(`INSERT INTO raw_profiles SELECT * FROM raw_computed_profiles WHERE scan_id = ?`, scan.id); err != nil {
 		return scan, err
 	}
-	err = tx.exec(`INSERT INTO raw_totals SELECT * FROM computed_totals WHERE scan_id = ?`, scan.id)
+	err = tx.exec(`INSERT INTO raw_totals SELECT * FROM raw_computed_totals WHERE scan_id = ?`, scan.id)
 	return scan, err
 }

@@ -3,6 +3,7 @@ package census
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"mcpcensus/extract"
@@ -29,15 +30,19 @@ func largeSample(servers int, seed uint64) []fakeServer {
 	return sample
 }
 
-// BenchmarkLargeStore times each named query, and a diff in which every server changed, on 30,000 servers.
+// BenchmarkLargeStore times each named query on 30,000 servers, and diffs in which a tenth and all of them changed.
 func BenchmarkLargeStore(b *testing.B) {
 	db := emptyDB(b)
-	old, run := storeRun(b, db, "2026-01-01", largeSample(30000, 1)...), storeRun(b, db, "2026-02-01", largeSample(30000, 2)...)
-	b.Run("diff", func(b *testing.B) {
-		for b.Loop() {
-			b.ReportMetric(float64(len(must(Diff(b.Context(), Side{db, old}, Side{db, run})))), "changes")
-		}
-	})
+	before, after := largeSample(30000, 1), largeSample(30000, 2)
+	run := storeRun(b, db, "2026-01-01", before...)
+	for i, changed := range []int{3000, 30000} {
+		later := storeRun(b, db, fmt.Sprintf("2026-02-0%d", i+1), slices.Concat(after[:changed], before[changed:])...)
+		b.Run(fmt.Sprint("diff-", changed), func(b *testing.B) {
+			for b.Loop() {
+				b.ReportMetric(float64(len(must(Diff(b.Context(), Side{db, run}, Side{db, later})))), "changes")
+			}
+		})
+	}
 	for _, query := range queries.All() {
 		b.Run(query.Name, func(b *testing.B) {
 			for b.Loop() {

@@ -72,8 +72,7 @@ func (db *DB) importDataset(ctx context.Context, folder fs.FS, published bool) (
 		}
 	}
 	if digest := w.digest(); digest != set.Digest {
-		return RunInfo{}, fmt.Errorf("the files were changed after the export, perhaps by a spreadsheet: their digest is %.12s, and %s states %.12s",
-			digest, descriptorFile, set.Digest)
+		return RunInfo{}, fmt.Errorf("the files give the digest %.12s, and %s states %.12s", digest, descriptorFile, set.Digest)
 	}
 	var id int64
 	err = db.write(ctx, func(tx *transaction) (err error) {
@@ -131,13 +130,10 @@ func (db *DB) readDataset(ctx context.Context, folder fs.FS) (*dataset, error) {
 	}
 	set := &dataset{about.Run, rowSet{}, map[string]rowSet{}}
 	for _, p := range parts {
-		rows, err := p.Read(folder)
+		rows, err := p.readRows(folder, about.Run.Files[p.Path])
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		slices.SortStableFunc(rows, func(a, b []any) int {
-			return slices.CompareFunc(a[:len(p.Schema.PrimaryKey)], b[:len(p.Schema.PrimaryKey)], compareCells)
-		})
 		if !p.perScan {
 			set.rows[p.layout] = rows
 			continue
@@ -153,6 +149,23 @@ func (db *DB) readDataset(ctx context.Context, folder fs.FS) (*dataset, error) {
 		}
 	}
 	return set, nil
+}
+
+// readRows puts a file's rows back in the order of the export, and checks them against its hash.
+func (p part) readRows(folder fs.FS, hash string) ([][]any, error) {
+	rows, err := p.Read(folder)
+	if err != nil {
+		return nil, err
+	}
+	key, h := len(p.Schema.PrimaryKey), newHasher()
+	slices.SortStableFunc(rows, func(a, b []any) int { return slices.CompareFunc(a[:key], b[:key], compareCells) })
+	for _, row := range rows {
+		h.line("", row...)
+	}
+	if h.hex() != hash {
+		return nil, fmt.Errorf("the values in %s were changed after the export, perhaps by a spreadsheet; take the file as it was exported", p.Path)
+	}
+	return rows, nil
 }
 
 func compareCells(a, b any) int {

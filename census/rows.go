@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"hash"
-	"io"
 	"slices"
 	"strings"
 
@@ -80,11 +79,11 @@ func newHasher() hasher { return hasher{sha256.New()} }
 
 // line adds cells, none of which may hold a NUL or a line break.
 func (h hasher) line(label string, cells ...any) hasher {
-	io.WriteString(h, label)
+	text := append(make([]byte, 0, 256), label...)
 	for _, cell := range cells {
-		io.WriteString(h, "\x00"+table.String(cell))
+		text = append(append(text, 0), table.String(cell)...)
 	}
-	io.WriteString(h, "\n")
+	h.Write(append(text, '\n'))
 	return h
 }
 

@@ -28,7 +28,7 @@ SELECT "group", server, iif(mentions_hints, 'yes', 'no') AS text_search, declare
   CASE
     WHEN cause = 'misspelt' THEN (SELECT file || ':' || line FROM raw_misspelt WHERE scan_id = d.scan_id ORDER BY tool_position, position)
     WHEN cause IN ('unused', 'unresolved') THEN
-      (SELECT file || ':' || line FROM hint_mentions WHERE scan_id = d.scan_id AND class = 'source' ORDER BY position)
+      (SELECT file || ':' || line FROM raw_hint_mentions WHERE scan_id = d.scan_id AND class = 'source' ORDER BY position)
     ELSE (
       SELECT file || ':' || line FROM raw_evidence WHERE scan_id = d.scan_id
       ORDER BY role NOT IN ('dropped', 'dropped_by_sdk'), role NOT IN ('written', 'injected'), tool_position, hint, step

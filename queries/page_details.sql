@@ -10,7 +10,7 @@ SELECT s.server, concat(
       json_array(declared_read_only, declared_destructive, declared_idempotent, declared_open_world),
       json_array(origin_read_only, origin_destructive, origin_idempotent, origin_open_world),
       position
-    )) FROM (SELECT * FROM judged_tools WHERE scan_id = s.scan_id ORDER BY position)
+    )) FROM (SELECT * FROM raw_judged_tools WHERE scan_id = s.scan_id ORDER BY position)
   ),
   ',"evidence":', (
     SELECT json_group_array(json_array(tool_position, hint, role, file, line))

@@ -4,15 +4,12 @@ package table
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	pretty "github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
@@ -189,57 +186,4 @@ func terminalRow(row []any) pretty.Row {
 		cells[i] = cell
 	}
 	return cells
-}
-
-func (t *Table) writeJSON(out io.Writer) error {
-	opening := "[\n  {"
-	for _, row := range t.Rows {
-		fmt.Fprint(out, opening)
-		opening = "},\n  {"
-		for i, cell := range row {
-			key, _ := json.Marshal(t.Columns[i])
-			value, err := json.Marshal(cell)
-			if err != nil {
-				return fmt.Errorf("column %s: %w", key, err)
-			}
-			if i > 0 {
-				fmt.Fprint(out, ", ")
-			}
-			fmt.Fprintf(out, "%s: %s", escapeJSON(key), escapeJSON(value))
-		}
-	}
-	if len(t.Rows) == 0 {
-		fmt.Fprint(out, "[]\n")
-	} else {
-		fmt.Fprint(out, "}\n]\n")
-	}
-	return nil
-}
-
-// WriteJSON prints any value as indented JSON that is harmless in a terminal.
-func WriteJSON(w io.Writer, value any) error {
-	encoded, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(w, escapeJSON(encoded))
-	return err
-}
-
-// escapeJSON spells out the hidden characters that encoding/json leaves raw. The value stays the same.
-func escapeJSON(encoded []byte) string {
-	if !bytes.ContainsFunc(encoded, hidden) {
-		return string(encoded)
-	}
-	var out strings.Builder
-	for _, r := range string(encoded) {
-		if r == '\n' || !hidden(r) {
-			out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	return out.String()
 }

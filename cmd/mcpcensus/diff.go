@@ -8,11 +8,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"mcpcensus/census"
+	"mcpcensus/extract"
 )
 
 func init() { register(newDiffCommand) }
@@ -136,6 +138,8 @@ func readSavedScan(path string) (*scanned, error) {
 		return nil, fmt.Errorf("a newer mcpcensus wrote %s (format %d; this one reads up to %d)", path, scan.FormatVersion, savedFormat)
 	case scan.Result == nil || scan.Inventory == "":
 		return nil, fmt.Errorf(expected, path, errors.New("it has no inventory"))
+	case !slices.Contains([]extract.Inventory{extract.Complete, extract.Partial, extract.Dynamic, extract.Unsupported, extract.None}, scan.Inventory):
+		return nil, fmt.Errorf(expected, path, fmt.Errorf("%q is not a kind of inventory", scan.Inventory))
 	}
 	return &scan, nil
 }

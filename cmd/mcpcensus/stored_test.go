@@ -12,20 +12,10 @@ import (
 func inDemoFolder(t *testing.T) {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	wantExit(t, exitOK, "demo", "--dir", "demo")
+	expect(t, exitOK, []string{"demo", "--dir", "demo"})
 	if err := os.Rename(filepath.Join("demo", "demo.db"), defaultDB); err != nil {
 		t.Fatal(err)
 	}
-}
-
-// wantExit returns stdout and stderr together.
-func wantExit(t *testing.T, want int, args ...string) string {
-	t.Helper()
-	stdout, stderr, code := cli(t, args...)
-	if code != want {
-		t.Fatalf("%q: exit %d, want %d\n%s%s", args, code, want, stdout, stderr)
-	}
-	return stdout + stderr
 }
 
 func wantWords(t *testing.T, text string, inOrder ...string) {
@@ -67,11 +57,11 @@ func TestQueryTakesANameAFileOrSQL(t *testing.T) {
 	if rows := jsonRows(t, "query", "servers", "--param", "server=Mailroom"); len(rows) != 1 {
 		t.Errorf("got %v", rows)
 	}
-	wantWords(t, wantExit(t, exitOK, "query"), "adoption", "trend")
-	wantWords(t, wantExit(t, exitError, "query", "adopton"), "no query named")
-	wantWords(t, wantExit(t, exitError, "query", "tools", "--param", "sever=x"), `no parameter "sever"`)
-	wantWords(t, wantExit(t, exitError, "query", "run", "--run", "2020-01-01"), "no run", "2026-06-01")
-	wantWords(t, wantExit(t, exitError, "runs", "--db", "missing.db"), "no database")
+	wantWords(t, expect(t, exitOK, []string{"query"}), "adoption", "trend")
+	expect(t, exitError, []string{"query", "adopton"}, "no query named")
+	expect(t, exitError, []string{"query", "tools", "--param", "sever=x"}, `no parameter "sever"`)
+	expect(t, exitError, []string{"query", "run", "--run", "2020-01-01"}, "no run", "2026-06-01")
+	expect(t, exitError, []string{"runs", "--db", "missing.db"}, "no database")
 	if _, err := os.Stat("missing.db"); err == nil {
 		t.Error("reading made a database")
 	}
@@ -79,7 +69,7 @@ func TestQueryTakesANameAFileOrSQL(t *testing.T) {
 
 func TestExportedRunDiffsAsUnchanged(t *testing.T) {
 	inDemoFolder(t)
-	wantExit(t, exitOK, "export", "dataset")
+	expect(t, exitOK, []string{"export", "dataset"})
 	if imported, runs := jsonRows(t, "import", "dataset", "--db", "other.db"), jsonRows(t, "runs"); imported[0]["digest"] != runs[1]["digest"] {
 		t.Errorf("imported %v from %v", imported, runs)
 	}
@@ -88,7 +78,7 @@ func TestExportedRunDiffsAsUnchanged(t *testing.T) {
 			t.Errorf("got %v", row)
 		}
 	}
-	wantWords(t, wantExit(t, exitOK, "diff", "1", "other.db:2026-08-15"), "Regressions", "Other changes", "Arrivals and departures", "arrived", "Headline figures")
+	wantWords(t, expect(t, exitOK, []string{"diff", "1", "other.db:2026-08-15"}), "Regressions", "Other changes", "Arrivals and departures", "arrived", "Headline figures")
 }
 
 func TestDiffOfSavedScansFailsOnARegression(t *testing.T) {
@@ -101,13 +91,13 @@ func TestDiffOfSavedScansFailsOnARegression(t *testing.T) {
 	saveText(t, "bad.json", scan(`{}`))
 	saveText(t, "other.json", `{"name": "a package"}`)
 	saveText(t, "newer.json", `{"format_version": 2}`)
-	wantWords(t, wantExit(t, exitFindings, "diff", "good.json", "bad.json", "--fail-on", "regression"),
+	wantWords(t, expect(t, exitFindings, []string{"diff", "good.json", "bad.json", "--fail-on", "regression"}),
 		"Regressions", `purge\x1b[2J`, "hint lost", "readOnly false → unset, destructive true → unset", "Other changes: none")
-	wantExit(t, exitOK, "diff", "good.json", "bad.json")
-	wantWords(t, wantExit(t, exitOK, "diff", "bad.json", "good.json", "--fail-on", "regression"), "Regressions: none", "hint gained")
-	wantWords(t, wantExit(t, exitError, "diff", "good.json", "other.json"), "other.json is not what")
-	wantWords(t, wantExit(t, exitError, "diff", "good.json", "newer.json"), "a newer mcpcensus")
-	wantWords(t, wantExit(t, exitError, "diff", "good.json", "1"), "not one of each")
+	expect(t, exitOK, []string{"diff", "good.json", "bad.json"})
+	wantWords(t, expect(t, exitOK, []string{"diff", "bad.json", "good.json", "--fail-on", "regression"}), "Regressions: none", "hint gained")
+	expect(t, exitError, []string{"diff", "good.json", "other.json"}, "other.json is not what")
+	expect(t, exitError, []string{"diff", "good.json", "newer.json"}, "a newer mcpcensus")
+	expect(t, exitError, []string{"diff", "good.json", "1"}, "not one of each")
 }
 
 func TestReviewRecordsVerdicts(t *testing.T) {
@@ -117,14 +107,14 @@ func TestReviewRecordsVerdicts(t *testing.T) {
 	}
 	open := jsonRows(t, "review")
 	first := open[0]["id"].(string)
-	wantWords(t, wantExit(t, exitError, "review", "--reject", first), "--by and --reason")
-	wantWords(t, wantExit(t, exitError, signed("--reject", first+",nonsense")...), "nothing was recorded")
-	wantWords(t, wantExit(t, exitError, signed("--reject", first, "--accept", first)...), "two verdicts")
-	wantExit(t, exitOK, signed("--reject", first)...)
+	expect(t, exitError, []string{"review", "--reject", first}, "--by and --reason")
+	expect(t, exitError, signed("--reject", first+",nonsense"), "nothing was recorded")
+	expect(t, exitError, signed("--reject", first, "--accept", first), "two verdicts")
+	expect(t, exitOK, signed("--reject", first))
 	if left := jsonRows(t, "review"); len(left) != len(open)-1 {
 		t.Errorf("%d of %d are left", len(left), len(open))
 	}
-	wantExit(t, exitOK, signed("--accept", "rest")...)
+	expect(t, exitOK, signed("--accept", "rest"))
 	if all := jsonRows(t, "review", "--all"); len(jsonRows(t, "review")) > 0 || all[0]["verdict"] != "reject" || all[1]["verdict"] != "accept" {
 		t.Errorf("got %v", all)
 	}

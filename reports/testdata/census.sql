@@ -32,5 +32,5 @@ WHERE iif(hints.column1 = 'readOnlyHint', read_only, destructive) != 'unset';
 INSERT INTO raw_mentions SELECT n, 1, 'readOnlyHint', 'source', 1, n % 2, 'src/my tools.ts', 1 FROM numbers WHERE n % 3 = 0 OR n = 2;
 INSERT INTO raw_findings SELECT n, 1, 'confirmation', 'asks-first', '', 'README.md', 7, n, 'A third-party sentence.' FROM numbers WHERE n % 6 = 0;
 INSERT INTO raw_reasons SELECT n, 1, 'remote', 'the tools come from a remote server', 'src/index.ts', 3 FROM numbers WHERE n % 10 = 9;
-INSERT INTO raw_profiles SELECT * FROM computed_profiles;
-INSERT INTO raw_totals SELECT * FROM computed_totals;
+INSERT INTO raw_profiles SELECT * FROM raw_computed_profiles;
+INSERT INTO raw_totals SELECT * FROM raw_computed_totals;

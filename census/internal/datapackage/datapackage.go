@@ -101,15 +101,14 @@ func (r Resource) read(records *csv.Reader) ([][]any, error) {
 	shared := map[string]any{}
 	for {
 		record, err := records.Read()
-		if errors.Is(err, io.EOF) && places != nil {
-			return rows, nil
-		} else if errors.Is(err, io.EOF) {
-			return nil, errors.New("the file is empty")
-		} else if err != nil {
-			return nil, err
-		}
 		var row []any
 		switch {
+		case errors.Is(err, io.EOF) && places != nil:
+			return rows, nil
+		case errors.Is(err, io.EOF):
+			return nil, errors.New("the file is empty")
+		case err != nil:
+			return nil, err
 		case strings.TrimSpace(strings.Join(record, "")) == "":
 		case places == nil:
 			places, err = r.places(record)

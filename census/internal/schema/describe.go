@@ -64,9 +64,9 @@ func (o *Object) parse(statement string) {
 	if match := heading.FindStringSubmatch(statement); match != nil {
 		o.Description = match[1]
 	}
-	pattern, twin := tableColumn, "computed_"+strings.TrimPrefix(o.Name, "raw_")
+	pattern, twin := tableColumn, "raw_computed_"+strings.TrimPrefix(o.Name, "raw_")
 	if o.View {
-		pattern, twin = viewColumn, "raw_"+strings.TrimPrefix(o.Name, "computed_")
+		pattern, twin = viewColumn, "raw_"+strings.TrimPrefix(o.Name, "raw_computed_")
 	}
 	o.comments, o.reads = map[string]string{}, []string{twin}
 	for _, match := range pattern.FindAllStringSubmatch(statement, -1) {

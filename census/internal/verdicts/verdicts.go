@@ -76,7 +76,7 @@ func Parse(text []byte) ([]Verdict, error) {
 	}
 	for i := range parsed.Verdicts {
 		v := &parsed.Verdicts[i]
-		v.Verdict = strings.ToLower(strings.TrimSpace(v.Verdict))
+		v.Kind, v.Verdict = strings.ToLower(strings.TrimSpace(v.Kind)), strings.ToLower(strings.TrimSpace(v.Verdict))
 		if err := v.Check(); err != nil {
 			return nil, fmt.Errorf("review %d (%s): %w", i+1, v.Server, err)
 		}

@@ -1,5 +1,5 @@
--- Tables are named raw_*, and views are for reading. The comments inside each statement stay in the database,
--- and become the descriptions in an export.
+-- What is named raw_* is storage, and may change in a migration; the rest is for reading. The comments inside each
+-- statement stay in the database, and become the descriptions in an export.
 
 CREATE TABLE raw_runs ( -- One census: a rule applied on a date.
   run_id      INTEGER PRIMARY KEY, -- The run's number in this database.

@@ -1,7 +1,7 @@
 -- Judgements about one tool, and their sums per scan. Sums are stored when a scan is saved, so that a figure over
--- 30,000 servers reads no tool. A migration that changes a definition refills them from the computed_ views.
+-- 30,000 servers reads no tool. A migration that changes a definition refills them from the raw_computed_ views.
 
-CREATE VIEW judged_tools AS -- A stored tool, with what follows from its effect and hints.
+CREATE VIEW raw_judged_tools AS -- A stored tool, with what follows from its effect and hints.
 SELECT
   *,
   effect IN ('write', 'delete', 'send', 'execute') AS mutating, -- 1 if it writes, deletes, sends or executes.
@@ -53,11 +53,11 @@ SELECT
   END AS contradiction -- How its advertised hints go against its effect or each other; empty if they do not.
 FROM raw_tools;
 
-CREATE VIEW computed_profiles AS -- What raw_profiles stores.
+CREATE VIEW raw_computed_profiles AS -- What raw_profiles stores.
 SELECT scan_id, language, sdk, effect, mutating, read_only, destructive, idempotent, open_world,
   origin_read_only, origin_destructive, origin_idempotent, origin_open_world, declares, advertises, injected, dropped, contradiction,
   count(*) AS tools -- How many tools are alike in these ways.
-FROM judged_tools
+FROM raw_judged_tools
 GROUP BY scan_id, language, sdk, effect, read_only, destructive, idempotent, open_world,
   origin_read_only, origin_destructive, origin_idempotent, origin_open_world, declares;
 
@@ -70,7 +70,7 @@ CREATE TABLE raw_profiles ( -- The tools of a scan that are alike, and how many 
 ) STRICT;
 CREATE INDEX profiles_of_scan ON raw_profiles (scan_id);
 
-CREATE VIEW computed_totals AS -- What raw_totals stores.
+CREATE VIEW raw_computed_totals AS -- What raw_totals stores.
 SELECT
   s.scan_id,
   count(t.position) AS tools,
@@ -82,13 +82,13 @@ SELECT
   count(*) FILTER (WHERE t.injected) AS injected_tools,
   count(*) FILTER (WHERE t.dropped) AS dropped_tools,
   count(*) FILTER (WHERE t.contradiction != '') AS contradictions,
-  (SELECT count(DISTINCT file) FROM hint_mentions WHERE scan_id = s.scan_id AND class = 'source') AS mention_files,
-  (SELECT count(DISTINCT file) FROM hint_mentions WHERE scan_id = s.scan_id AND class = 'source' AND exact_count > 0) AS exact_mention_files,
+  (SELECT count(DISTINCT file) FROM raw_hint_mentions WHERE scan_id = s.scan_id AND class = 'source') AS mention_files,
+  (SELECT count(DISTINCT file) FROM raw_hint_mentions WHERE scan_id = s.scan_id AND class = 'source' AND exact_count > 0) AS exact_mention_files,
   coalesce((SELECT sdk FROM raw_sdks WHERE scan_id = s.scan_id AND position = 1), '') AS sdk
-FROM raw_scans s LEFT JOIN judged_tools t USING (scan_id)
+FROM raw_scans s LEFT JOIN raw_judged_tools t USING (scan_id)
 GROUP BY s.scan_id;
 
-CREATE VIEW hint_mentions AS -- The stored mentions that the published method searches for.
+CREATE VIEW raw_hint_mentions AS -- The stored mentions that the published method searches for.
 SELECT * FROM raw_mentions
 WHERE term IN ('readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint', 'ToolAnnotations');
 

@@ -89,7 +89,7 @@ SELECT
   t.text_hash,
   t.position AS tool_position, -- The position of the tool among the server's tools.
   s.scan_id
-FROM raw_servers s CROSS JOIN judged_tools t USING (scan_id);
+FROM raw_servers s CROSS JOIN raw_judged_tools t USING (scan_id);
 
 CREATE VIEW profiles AS -- The tools of a server that are alike in all but name and place, as one row. It sums faster than tools.
 SELECT s.run_id, s.server, s."group", p.*
