@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 	"time"
@@ -62,7 +63,6 @@ func failed(err error) reply {
 func serve(in io.Reader, out io.Writer) {
 	// Ctrl-C reaches the whole process group, but only the parent knows that it is no crash.
 	signal.Ignore(os.Interrupt, syscall.SIGTERM)
-	debug.SetGCPercent(gcPercent)
 	go watchMemory()
 	requests := make(chan request)
 	go readRequests(in, requests)
@@ -81,8 +81,6 @@ func serve(in io.Reader, out io.Writer) {
 	}
 }
 
-const gcPercent = 100
-
 // readRequests also ends a worker whose parent is gone, even while it hangs in C.
 func readRequests(in io.Reader, requests chan<- request) {
 	for values := gob.NewDecoder(bufio.NewReader(in)); ; {
@@ -95,6 +93,11 @@ func readRequests(in io.Reader, requests chan<- request) {
 }
 
 func load(archive crawl.Archive) (*crawl.Tree, reply) {
+	// Left alone, the heap of a large repository would stay resident while the other workers meet theirs.
+	var heap runtime.MemStats
+	if runtime.ReadMemStats(&heap); heap.HeapAlloc > 48<<20 {
+		debug.FreeOSMemory()
+	}
 	tree, err := archive.Read()
 	if err != nil {
 		return nil, failed(err)

@@ -26,7 +26,7 @@ type Item struct {
 type Target struct{ Repo, Path string }
 
 var (
-	repoPattern   = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,99}/[A-Za-z0-9._-]{1,100}$`)
+	repoPattern   = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*/[A-Za-z0-9._-]+$`)
 	commitPattern = regexp.MustCompile(`^[0-9a-f]{40}$`)
 	// sitePages are first path elements that belong to GitHub itself.
 	sitePages = regexp.MustCompile(`(?i)^(orgs|users|sponsors|topics|marketplace|apps|features|settings|user-attachments)/`)
@@ -35,7 +35,7 @@ var (
 
 // IsRepo reports whether name is an "owner/name" that is safe in a path, an address and a command line.
 func IsRepo(name string) bool {
-	return repoPattern.MatchString(name) && strings.Trim(path.Base(name), ".") != ""
+	return len(name) <= 200 && repoPattern.MatchString(name) && strings.Trim(path.Base(name), ".") != ""
 }
 
 // IsCommit reports whether id is a full hash.
