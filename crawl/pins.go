@@ -19,18 +19,23 @@ const (
 	maxHistories = 5000
 )
 
+// journalled is a repository's pin, or else the digest of the registry's listing.
 type journalled struct {
-	Repo string `json:"repo"`
+	Repo string `json:"repo,omitempty"`
 	Pin
+	Snapshot string `json:"snapshot,omitempty"`
 }
 
 // pinBook holds pins by lower-case repository: those of the earlier lock, and those asked for since.
 type pinBook struct {
 	mu         sync.Mutex
 	old, fresh map[string]Pin
+	// snapshot is the listing that the earlier lock, or an interrupted run, has taken.
+	snapshot string
 }
 
-func newPinBook(old *Lock, resumed []journalled) *pinBook {
+// newPinBook resumes only the pins that came from source, since a mirror's may be ones that GitHub would settle.
+func newPinBook(old *Lock, resumed []journalled, source string) *pinBook {
 	book := &pinBook{old: map[string]Pin{}, fresh: map[string]Pin{}}
 	keep := func(repo string, pin Pin) {
 		if repo != "" && !pin.Fixed && pin.Status != Unavailable && pin != (Pin{}) {
@@ -39,12 +44,15 @@ func newPinBook(old *Lock, resumed []journalled) *pinBook {
 	}
 	for _, located := range old.Frames {
 		keep(located.Repo, located.Pin)
+		book.snapshot = cmp.Or(book.snapshot, located.Snapshot)
 	}
 	for _, entry := range old.Entries {
 		keep(entry.Repo, entry.Pin)
 	}
 	for _, answer := range resumed {
-		book.fresh[answer.Repo] = answer.Pin
+		if book.snapshot = cmp.Or(book.snapshot, answer.Snapshot); answer.From == source {
+			book.fresh[answer.Repo] = answer.Pin
+		}
 	}
 	return book
 }
@@ -71,7 +79,7 @@ func (p *planner) pin(ctx context.Context, repo string) (Pin, error) {
 	case err != nil:
 		return pin, err
 	case pin.Status != Unavailable:
-		err = p.journal.append(journalled{strings.ToLower(repo), pin})
+		err = p.journal.append(journalled{Repo: strings.ToLower(repo), Pin: pin})
 	case old != Pin{}:
 		p.note("%s keeps its earlier pin: %s", repo, pin.Detail)
 		pin = old

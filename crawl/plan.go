@@ -59,9 +59,9 @@ func (c *Client) Lock(ctx context.Context, rule *Rule, date time.Time, options L
 		p.estimate(p.old, 0)
 		return p.old, nil
 	}
-	p.journal = &journal[journalled]{path: filepath.Join(p.Dir, "."+lockName(lock.Rule, lock.Date)+"."+c.host.Origin()+".partial")}
+	p.journal = &journal[journalled]{path: filepath.Join(p.Dir, "."+lockName(lock.Rule, lock.Date)+".partial")}
 	defer p.journal.close()
-	p.pins = newPinBook(p.old, p.journal.read())
+	p.pins = newPinBook(p.old, p.journal.read(), c.Source())
 	if err := p.fill(ctx, lock); err != nil {
 		return nil, err
 	}
@@ -123,9 +123,9 @@ func (p *planner) estimate(lock *Lock, pins int) {
 			uncached[entry.Repo] = true
 		}
 	}
-	if cost := github.Cost(pins, len(uncached)); pins+len(uncached) > 200 {
-		p.note("This needs about %d requests for pins and up to %d downloads: at least %s at the pace that GitHub allows. "+
-			"If it is stopped, the same command resumes.", pins, len(uncached), cost.Round(time.Minute))
+	if pins+len(uncached) > 200 {
+		p.note("This needs about %d requests for pins and up to %d downloads. GitHub's limits alone make that %s. "+
+			"If it is stopped, the same command resumes.", pins, len(uncached), github.Cost(pins, len(uncached)).Round(time.Second))
 	}
 }
 

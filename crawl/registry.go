@@ -41,10 +41,8 @@ type snapshot struct {
 // chooseSnapshot returns the digest of the listing to use. An earlier lock's stands, even when pins are
 // asked for again, because the registry cannot be asked about the past.
 func (p *planner) chooseSnapshot(ctx context.Context) (string, error) {
-	for _, located := range p.old.Frames {
-		if located.Snapshot != "" && p.RegistrySnapshot == "" {
-			return located.Snapshot, nil
-		}
+	if p.pins.snapshot != "" && p.RegistrySnapshot == "" {
+		return p.pins.snapshot, nil
 	}
 	from := cmp.Or(p.RegistrySnapshot, p.RegistryURL, defaultRegistry)
 	p.listing.Lock()
@@ -56,7 +54,10 @@ func (p *planner) chooseSnapshot(ctx context.Context) (string, error) {
 		}
 		p.snapshot, taken.from = taken, from
 	}
-	return p.snapshot.digest, p.keep(p.snapshot)
+	if err := p.keep(p.snapshot); err != nil {
+		return "", err
+	}
+	return p.snapshot.digest, p.journal.append(journalled{Snapshot: p.snapshot.digest})
 }
 
 func (p *planner) takeSnapshot(ctx context.Context, from string) (*snapshot, error) {
@@ -69,6 +70,9 @@ func (p *planner) takeSnapshot(ctx context.Context, from string) (*snapshot, err
 	}
 	pages := &journal[frame.Page]{path: filepath.Join(p.Dir, fmt.Sprintf(".registry-%.6x.partial", sha256.Sum256([]byte(from))))}
 	defer pages.close()
+	if from == defaultRegistry {
+		p.note("Listing the registry takes over 1,000 requests and about 20 minutes. If it is stopped, the same command resumes.")
+	}
 	rows, err := p.pageRegistry(ctx, site, pages)
 	if err != nil {
 		return nil, fmt.Errorf("listing the registry at %s: %w\nRun the same command to go on, or give a saved listing with --registry-snapshot", site.Host, err)

@@ -156,6 +156,9 @@ func TestRegistryIsListedOnceAndItsSnapshotKept(t *testing.T) {
 	options := LockOptions{Dir: t.TempDir(), RegistryURL: hub.URL}
 	_, err := client.Lock(t.Context(), rule(""), august15, options)
 	wantErrorWith(t, err, "400")
+	// The listing is finished by a run that then fails on its pins.
+	_, err = sure(NewClient(Options{Mirror: w.root + "/gone/{repo}", CacheDir: t.TempDir()})).Lock(t.Context(), rule(""), august15, options)
+	wantErrorWith(t, err, "mirror cannot be read")
 	lock := w.lock(client, rule(""), options)
 	if pages, pins := hub.Requests(fakehub.Listing), hub.Requests(fakehub.API); len(lock.Entries) != 200 || lock.Entries[0].Commit == "" || pages != 4 || pins != 1 {
 		t.Errorf("%d entries from %d pages and %d pins; the first is %+v", len(lock.Entries), pages, pins, lock.Entries[0])

@@ -103,7 +103,7 @@ func TestFullDiskStopsTheCensusWhichThenResumes(t *testing.T) {
 		return serverArchive(repo)
 	}
 	clean := userOf(t, newHub(t, 160, archive))
-	clean.expect(clean.census("--out="), 0)
+	clean.expect(clean.census("--out="), 0, "about 160 requests for pins and up to 160 downloads")
 	u := userOf(t, newHub(t, 160, archive))
 	for _, blocks := range []int{8, 700, 1500, 2800} {
 		cmd := u.census("--out=")
