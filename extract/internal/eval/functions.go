@@ -54,7 +54,7 @@ func (m *Machine) overload(fn *Func, call *Call) *Func {
 }
 
 func (m *Machine) fit(fn *ir.Func, call *Call) int {
-	params, given := fn.Params, len(call.Args)
+	params, given := fn.Parameters(), len(call.Args)
 	if fn.Flags.Has(ir.Extension) && m.Unit.Family == ir.CSharp && call.This != nil {
 		params = params[1:]
 	}
@@ -265,8 +265,8 @@ func (m *Machine) enter(fn *Func, call *Call) *Scope {
 	for i, name := range decl.TypeParams[:min(len(decl.TypeParams), len(call.Types))] {
 		m.define(scope, name, call.Types[i])
 	}
-	for i, param := range decl.Params {
-		value := m.argumentFor(decl.Params, i, &shifted, scope)
+	for i, param := range decl.Parameters() {
+		value := m.argumentFor(decl.Parameters(), i, &shifted, scope)
 		if value == Undefined && param.Flags.Has(ir.Optional) {
 			continue
 		}

@@ -32,7 +32,7 @@ func (m *Machine) guessedCall(fn *Func, at *ir.Node) *Call {
 		call.open = true
 		return call
 	}
-	params := fn.Node.Func.Params
+	params := fn.Node.Func.Parameters()
 	if fn.this != nil && fn.Node.Func.Flags.Has(ir.Self) && len(params) > 0 {
 		params = params[1:]
 	}
@@ -71,7 +71,7 @@ func (m *Machine) Inject(class *Class, at *ir.Node) Value {
 			constructor := class.method(m, "__init__")
 			if constructor != nil {
 				constructor = slices.MaxFunc(append(slices.Clone(constructor.overloads), constructor), func(a, b *Func) int {
-					return len(a.Node.Func.Params) - len(b.Node.Func.Params)
+					return len(a.Node.Func.Parameters()) - len(b.Node.Func.Parameters())
 				}).BoundTo(class)
 			}
 			class.injected = m.instantiate(class, m.guessedCall(constructor, at))

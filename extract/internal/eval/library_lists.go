@@ -17,7 +17,7 @@ func (c *Call) each(element Value, position int) Value {
 		return c.Apply(c.Callback(), c.M.index(element, Num(0), c.At), c.M.index(element, Num(1), c.At))
 	}
 	// An unbound method, as in Tool::definition, takes the element as its receiver.
-	if fn, ok := c.Callback().(*Func); ok && fn.class != nil && fn.this == nil && len(fn.Node.Func.Params) == 0 {
+	if fn, ok := c.Callback().(*Func); ok && fn.class != nil && fn.this == nil && len(fn.Node.Func.Parameters()) == 0 {
 		return c.M.Invoke(element, fn.Node.Func.Name, c.With())
 	}
 	if accessor := c.At.List; len(accessor) == 1 && accessor[0] != nil && accessor[0].Kind == ir.Member && !IsCallable(c.Callback()) {

@@ -166,7 +166,7 @@ func (m *Machine) start(hot *site) {
 	if m.search.called[hot.node] || !m.Project.InScope(hot.source) {
 		return
 	}
-	root := &Root{Package: hot.source.Package, Guessed: hot.node.Func == nil || len(hot.node.Func.Params) > 0 || hot.owners != nil}
+	root := &Root{Package: hot.source.Package, Guessed: hot.node.Func == nil || len(hot.node.Func.Parameters()) > 0 || hot.owners != nil}
 	root.Unreferenced = !hot.referenced && hot.owners == nil && Fold(hot.name) != "main" && !strings.Contains(hot.name, " ")
 	m.From(root, nil, func() {
 		module := m.Load(hot.source)
@@ -255,7 +255,7 @@ func (m *Machine) reportSyntaxErrors() {
 		if module == nil {
 			continue
 		}
-		for _, stretch := range module.File.Errors {
+		for _, stretch := range module.File.Errors.All() {
 			matters := m.isHot(stretch) || source.Language.Scripted() && m.isWarm(source) && len(stretch.Source()) > len("type")
 			if matters && !m.inIdleFunction(module.File, stretch) {
 				m.Hinder("syntax_error", "the parser could not read this code", stretch)

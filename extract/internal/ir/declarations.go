@@ -41,7 +41,7 @@ type File struct {
 	// Namespace is the package or namespace that the file declares.
 	Namespace string
 	// Errors are the stretches that the grammar could not read.
-	Errors []*Node
+	Errors Stretches
 }
 
 // Func is a function, method or lambda.
@@ -56,6 +56,16 @@ type Func struct {
 	Decorators []*Node
 	// Body lowers the body on first use.
 	Body func() *Node
+	// LateParams, if set, stands for Params and lowers them on first use.
+	LateParams func() []Param
+}
+
+// Parameters returns the function's parameters, whichever way its front end gave them.
+func (f *Func) Parameters() []Param {
+	if f.LateParams != nil {
+		return f.LateParams()
+	}
+	return f.Params
 }
 
 // Param is a parameter.

@@ -23,10 +23,26 @@ func (b *builder) at(n syntax.Node, kind ir.Kind) *ir.Node {
 
 // node lowers n, or gives nil if it is missing.
 func (b *builder) node(n syntax.Node) *ir.Node {
-	if !n.Exists() {
+	if n = b.unfolded(n); !n.Exists() {
 		return nil
 	}
 	return b.lower(n)
+}
+
+// unfolded returns n with its children parsed.
+func (b *builder) unfolded(n syntax.Node) syntax.Node {
+	if !n.Folded() {
+		return n
+	}
+	n, errors := n.Unfold()
+	b.noteErrors(errors)
+	return n
+}
+
+func (b *builder) noteErrors(stretches []syntax.Node) {
+	for _, stretch := range stretches {
+		b.file.Errors.Add(b.at(stretch, ir.Opaque))
+	}
 }
 
 func (b *builder) field(n syntax.Node, name string) *ir.Node { return b.node(n.Field(name)) }

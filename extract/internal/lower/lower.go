@@ -15,6 +15,7 @@ import (
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
 	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/outline"
 	"mcpcensus/extract/internal/syntax"
 )
 
@@ -23,22 +24,24 @@ type frontEnd struct {
 	grammar  *syntax.Grammar
 	// start returns the function that lowers one node of the builder's file.
 	start func(*builder) func(syntax.Node) *ir.Node
+	// dialect lets bodies be parsed on first use. Without one, a file is parsed whole.
+	dialect *outline.Dialect
 }
 
 var (
-	typeScriptFrontEnd = &frontEnd{ir.TypeScript, syntax.NewGrammar(typescript.GetLanguage()), newTypeScript}
-	jsxFrontEnd        = &frontEnd{ir.TypeScript, syntax.NewGrammar(tsx.GetLanguage()), newTypeScript}
+	typeScriptFrontEnd = &frontEnd{ir.TypeScript, syntax.NewGrammar(typescript.GetLanguage()), newTypeScript, outline.TypeScript}
+	jsxFrontEnd        = &frontEnd{ir.TypeScript, syntax.NewGrammar(tsx.GetLanguage()), newTypeScript, nil}
 
 	frontEnds = map[string]*frontEnd{
 		".ts": typeScriptFrontEnd, ".mts": typeScriptFrontEnd, ".cts": typeScriptFrontEnd,
 		".js": typeScriptFrontEnd, ".mjs": typeScriptFrontEnd, ".cjs": typeScriptFrontEnd,
 		".tsx": jsxFrontEnd, ".jsx": jsxFrontEnd,
-		".py":   {ir.Python, syntax.NewGrammar(python.GetLanguage()), newPython},
-		".go":   {ir.Go, syntax.NewGrammar(golang.GetLanguage()), newGo},
-		".cs":   {ir.CSharp, syntax.NewGrammar(csharp.GetLanguage()), newCSharp},
-		".java": {ir.Java, syntax.NewGrammar(java.GetLanguage()), newJava},
-		".kt":   {ir.Kotlin, syntax.NewGrammar(kotlin.GetLanguage()), newKotlin},
-		".rs":   {ir.Rust, syntax.NewGrammar(rust.GetLanguage()), newRust},
+		".py":   {ir.Python, syntax.NewGrammar(python.GetLanguage()), newPython, outline.Python},
+		".go":   {ir.Go, syntax.NewGrammar(golang.GetLanguage()), newGo, outline.Go},
+		".cs":   {ir.CSharp, syntax.NewGrammar(csharp.GetLanguage()), newCSharp, outline.CSharp},
+		".java": {ir.Java, syntax.NewGrammar(java.GetLanguage()), newJava, nil},
+		".kt":   {ir.Kotlin, syntax.NewGrammar(kotlin.GetLanguage()), newKotlin, nil},
+		".rs":   {ir.Rust, syntax.NewGrammar(rust.GetLanguage()), newRust, nil},
 	}
 )
 
@@ -52,20 +55,28 @@ func LanguageOf(name string) ir.Language {
 
 // File lowers a file for which LanguageOf gives a language. It reads on past syntax errors, and lists them.
 func File(name, text string) (*ir.File, error) {
-	front := frontEnds[path.Ext(name)]
+	return frontEnds[path.Ext(name)].lower(name, text)
+}
+
+func (front *frontEnd) parse(text string) (syntax.Node, error) {
+	if front.dialect == nil {
+		return front.grammar.Parse(text, 0, 1)
+	}
+	return front.grammar.ParseOutline(text, front.dialect)
+}
+
+func (front *frontEnd) lower(name, text string) (*ir.File, error) {
 	file := &ir.File{Path: name, Language: front.language, Text: text}
 	if front.language == ir.CSharp {
 		text = mendCSharp(text)
 	}
-	root, err := front.grammar.Parse(text, 0, 1)
+	root, err := front.parse(text)
 	if err != nil {
 		return nil, err
 	}
 	b := &builder{file: file, grammar: front.grammar}
 	b.lower = front.start(b)
-	for _, stretch := range root.Errors() {
-		file.Errors = append(file.Errors, b.at(stretch, ir.Opaque))
-	}
+	b.noteErrors(root.Errors())
 	file.Body = b.statements(root.Children())
 	return file, nil
 }

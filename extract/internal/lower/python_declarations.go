@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/syntax"
@@ -19,7 +20,8 @@ func (p pythonSource) definition(n syntax.Node) (string, *ir.Node) {
 		return name, p.class(n, p.classOf(inner, decorators))
 	}
 	body := inner.Field("body")
-	fn := &ir.Func{Name: name, Doc: p.docstring(body), Params: p.params(inner), Decorators: decorators, Flags: ir.Self}
+	fn := &ir.Func{Name: name, Doc: p.docstring(body), Decorators: decorators, Flags: ir.Self}
+	fn.LateParams = sync.OnceValue(func() []ir.Param { return p.params(inner) })
 	// A context manager's one yield is what a with statement receives.
 	manager := slices.ContainsFunc(decorators, func(d *ir.Node) bool { return strings.HasSuffix(d.LastName(), "contextmanager") })
 	fn.Flags |= flagIf(!manager && strings.Contains(body.Text(), "  yield "), ir.Generator)
@@ -35,7 +37,7 @@ func (p pythonSource) docstring(body syntax.Node) string {
 
 func (p pythonSource) params(n syntax.Node) []ir.Param {
 	var params []ir.Param
-	for _, child := range n.Field("parameters").Children() {
+	for _, child := range p.unfolded(n.Field("parameters")).Children() {
 		if child.Kind() == "typed_parameter" {
 			child = child.First()
 		}

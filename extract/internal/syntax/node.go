@@ -3,6 +3,8 @@ package syntax
 import (
 	"iter"
 	"slices"
+
+	"mcpcensus/extract/internal/outline"
 )
 
 // flatNode mirrors FlatNode of flatten.h.
@@ -16,6 +18,11 @@ type tree struct {
 	text         string
 	offset, line int
 	nodes        []flatNode
+
+	dialect *outline.Dialect
+	// folded lists the nodes whose children are not parsed yet; unfoldings counts such nodes around this tree.
+	folded     []uint32
+	unfoldings int
 }
 
 // Node is a node of a syntax tree. The zero Node stands for a missing one: it has no kind, text or children.

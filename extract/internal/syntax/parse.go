@@ -51,6 +51,14 @@ func (g *Grammar) loadNames() {
 
 // Parse returns the root of text's tree. The text starts at the given byte offset and 1-based line of its file.
 func (g *Grammar) Parse(text string, offset, line int) (Node, error) {
+	nodes, err := g.flatTree(unsafe.Slice(unsafe.StringData(text), len(text)))
+	if err != nil {
+		return Node{}, err
+	}
+	return Node{tree: &tree{grammar: g, text: text, offset: offset, line: line, nodes: nodes}}, nil
+}
+
+func (g *Grammar) flatTree(text []byte) ([]flatNode, error) {
 	g.once.Do(g.loadNames)
 	parser, ok := g.parsers.Get().(*sitter.Parser)
 	if !ok {
@@ -58,10 +66,10 @@ func (g *Grammar) Parse(text string, offset, line int) (Node, error) {
 		parser.SetLanguage(g.language)
 		parser.SetOperationLimit(parseLimitMicros)
 	}
-	parsed, err := parser.ParseCtx(context.Background(), nil, unsafe.Slice(unsafe.StringData(text), len(text)))
+	parsed, err := parser.ParseCtx(context.Background(), nil, text)
 	if err != nil {
 		parser.Close()
-		return Node{}, errors.New("the parser gave up")
+		return nil, errors.New("the parser gave up")
 	}
 	defer g.parsers.Put(parser)
 	defer parsed.Close()
@@ -71,7 +79,7 @@ func (g *Grammar) Parse(text string, offset, line int) (Node, error) {
 	nodes := make([]flatNode, C.count_nodes(&root)+1)
 	count := C.flatten(&root, (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.uint32_t(len(nodes)))
 	if count == 0 {
-		return Node{}, errors.New("it nests more than 2,000 levels deep")
+		return nil, errors.New("it nests more than 2,000 levels deep")
 	}
-	return Node{tree: &tree{grammar: g, text: text, offset: offset, line: line, nodes: nodes[:count]}}, nil
+	return nodes[:count], nil
 }

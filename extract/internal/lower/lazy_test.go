@@ -1,0 +1,103 @@
+package lower
+
+import (
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"mcpcensus/extract/internal/ir"
+)
+
+// describe lists every node of a file, bodies included, and says whether the grammar read all of it.
+func describe(t *testing.T, front frontEnd, name, text string) (nodes []string, clean bool) {
+	t.Helper()
+	file, err := front.lower(name, text)
+	if err != nil {
+		t.Fatalf("%s: %v", name, err)
+	}
+	var visit func(n *ir.Node) bool
+	visit = func(n *ir.Node) bool {
+		nodes = append(nodes, fmt.Sprintf("line %d, bytes %d-%d: kind %d, flags %d, %q", n.Line, n.Start, n.End, n.Kind, n.Flags, n.Text))
+		if n.Func != nil {
+			nodes = append(nodes, fmt.Sprintf("func %s, flags %d, %q", n.Func.Name, n.Func.Flags, n.Func.Doc))
+			for _, param := range n.Func.Parameters() {
+				ir.Walk(param.Pattern, visit)
+				ir.Walk(param.Default, visit)
+			}
+		}
+		return true
+	}
+	for _, statement := range file.Body {
+		ir.Walk(statement, visit)
+	}
+	return nodes, len(file.Errors.All()) == 0
+}
+
+func compareWithWholeParse(t *testing.T, name, text string) {
+	t.Helper()
+	if LanguageOf(name) == "" || frontEnds[path.Ext(name)].dialect == nil {
+		return
+	}
+	front := *frontEnds[path.Ext(name)]
+	lazy, lazyClean := describe(t, front, name, text)
+	front.dialect = nil
+	whole, clean := describe(t, front, name, text)
+	if lazyClean != clean {
+		t.Errorf("%s: free of errors: %t, but %t when parsed whole", name, lazyClean, clean)
+	}
+	// Recovery from an error depends on what surrounds it.
+	if !clean {
+		return
+	}
+	lazy, whole = append(lazy, "the end"), append(whole, "the end")
+	for i := range min(len(lazy), len(whole)) {
+		if lazy[i] != whole[i] {
+			t.Errorf("%s: got %.200s\nwant %.200s", name, lazy[i], whole[i])
+			return
+		}
+	}
+}
+
+func TestLazyParsingChangesNoFixture(t *testing.T) {
+	archives, _ := filepath.Glob("../../testdata/fixtures/*/*.txtar")
+	if len(archives) == 0 {
+		t.Fatal("there are no fixtures")
+	}
+	for _, name := range append(archives, "testdata/tricky.txtar") {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			compareWithWholeParse(t, name+"/"+file.Name, string(file.Data))
+			compareWithWholeParse(t, name+"/crlf/"+file.Name, strings.ReplaceAll(string(file.Data), "\n", "\r\n"))
+		}
+	}
+}
+
+var sources = flag.String("sources", "", "a `folder` of real source to parse both ways")
+
+func TestLazyParsingChangesNoRealSource(t *testing.T) {
+	if *sources == "" {
+		t.Skip("it needs -sources")
+	}
+	files := os.DirFS(*sources)
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() || LanguageOf(name) == "" {
+			return err
+		}
+		text, err := fs.ReadFile(files, name)
+		compareWithWholeParse(t, name, string(text))
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}

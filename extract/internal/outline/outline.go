@@ -1,0 +1,89 @@
+// Package outline finds, by the bytes alone, the parts of a source file that the parser can leave for later or skip:
+// function bodies, parameter lists, long strings and comments. They are most of a file, and few bodies are ever evaluated.
+package outline
+
+import "slices"
+
+// minCut is the length below which leaving text out costs more than parsing it.
+const minCut = 24
+
+// Cut replaces text[Start:End] with something shorter that the grammar reads the same way.
+type Cut struct {
+	Start, End int
+	StandIn    string
+	// Folds is the node that lacks its children for the cut. A string or comment loses none.
+	Folds Fold
+}
+
+// Fold names a node by the grammar's name for its kind, and its offset.
+type Fold struct {
+	Kind  string
+	Start int
+}
+
+// Dialect is how one language is outlined.
+type Dialect struct {
+	// Scan returns the cuts of a file or a folded node, in order. It returns none if unsure.
+	Scan func(text string) []Cut
+	// Wrap returns what must surround a folded node, which follows lead, for it to parse by itself.
+	Wrap func(kind, lead string) (before, after string)
+}
+
+// scanner is a position in a text, and the cuts so far.
+type scanner struct {
+	text   string
+	at     int
+	cuts   []Cut
+	unsure bool
+}
+
+func (s *scanner) cut(start, end int, standIn string) { s.fold(Fold{}, start, end, standIn) }
+
+// fold adds a cut in place of those that it covers.
+func (s *scanner) fold(node Fold, start, end int, standIn string) {
+	if end-start < minCut {
+		return
+	}
+	to := len(s.cuts)
+	for to > 0 && s.cuts[to-1].Start >= end {
+		to--
+	}
+	from := to
+	for from > 0 && s.cuts[from-1].Start >= start {
+		from--
+	}
+	s.cuts = slices.Replace(s.cuts, from, to, Cut{start, end, standIn, node})
+}
+
+func (s *scanner) rest() string { return s.text[s.at:] }
+
+func (s *scanner) giveUp() { s.unsure, s.at = true, len(s.text) }
+
+// seek moves to the next byte of a set, and reports whether there is one.
+func (s *scanner) seek(set *byteSet) bool {
+	text, at := s.text, s.at
+	for at < len(text) && !set[text[at]] {
+		at++
+	}
+	s.at = min(at, len(text))
+	return at < len(text)
+}
+
+func (s *scanner) result() []Cut {
+	if s.unsure {
+		return nil
+	}
+	return s.cuts
+}
+
+type byteSet [256]bool
+
+func setOf(chars string) *byteSet {
+	var set byteSet
+	for i := range len(chars) {
+		set[chars[i]] = true
+	}
+	return &set
+}
+
+var lineEnds = setOf("\r\n")
