@@ -167,6 +167,12 @@ func (m *Machine) joinValues(slot *Slot, a, b Alt) Value {
 	case slot.variable && (a.Value == nil || b.Value == nil):
 		return cmp.Or(a.Value, b.Value)
 	}
+	// A scratch variable of a loop would otherwise gather the values of all its passes.
+	for _, arm := range []*Alt{&a, &b} {
+		if old, ok := slot.value.(*Choice); ok && slot.variable && arm.Value == slot.value && len(old.Alts) > 8 {
+			arm.Value = &Unknown{}
+		}
+	}
 	a.Value, b.Value = cmp.Or(a.Value, Value(Undefined)), cmp.Or(b.Value, Value(Undefined))
 	for _, alt := range []Alt{a, b} {
 		// Joining must not be what evaluates a schema.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
 )
 
 // export returns what importing a name from a module gives.
@@ -77,9 +78,9 @@ func (m *Machine) pythonModuleName(module *Module, name string, at *ir.Node) Val
 	case "__package__":
 		return m.moduleName(&Module{Path: path.Dir(module.Path)}, at)
 	case "__file__":
-		return Str{Text: "/" + module.Path, At: at}
+		return Str{Text: project.Absolute(module.Path), At: at}
 	case "__path__":
-		return m.NewList(Str{Text: path.Join("/", strings.TrimSuffix(module.Path, "__init__.py")), At: at})
+		return m.NewList(Str{Text: project.Absolute(strings.TrimSuffix(module.Path, "__init__.py")), At: at})
 	}
 	return nil
 }
@@ -160,7 +161,7 @@ func (m *Machine) exportedNames(module *Module, seen map[*Module]bool) []string 
 // builtinName resolves the names that a script's runtime provides, or returns nil.
 func (m *Machine) builtinName(n *ir.Node, scope *Scope) Value {
 	module := scope.module
-	file, dir := Str{Text: "/" + module.Path, At: n}, Str{Text: path.Dir("/" + module.Path), At: n}
+	file, dir := Str{Text: project.Absolute(module.Path), At: n}, Str{Text: project.Absolute(path.Dir(module.Path)), At: n}
 	if module.File.Language == ir.Python {
 		return m.pythonModuleName(module, n.Text, n)
 	}

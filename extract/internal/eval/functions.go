@@ -170,7 +170,8 @@ const maxFruitless = 4
 
 // runCold runs a function that leads to no registration, though it may build or collect tools.
 func (m *Machine) runCold(fn *Func, call *Call) Value {
-	plain := !slices.ContainsFunc(call.Args, m.mayBeTool) && call.Named == nil
+	plain := !slices.ContainsFunc(call.Args, m.mayBeTool) &&
+		(call.Named == nil || !slices.ContainsFunc(call.Named.list, func(slot *Slot) bool { return slot.Key == "name" || m.mayBeTool(slot.value) }))
 	if plain && m.fruitless[fn.Node] >= maxFruitless {
 		return &Unknown{At: call.At}
 	}

@@ -57,7 +57,9 @@ func (m *Machine) instantiate(class *Class, call *Call) Value {
 	case language == ir.Go:
 		return call.Arg(0) // a conversion
 	case language == ir.Python && class.Decl.Flags.Has(ir.Enum):
-		return m.find(m.constants(class), call.At, func(constant Value) Value { return m.binary("==", constant, call.Arg(0), call.At) })
+		return m.mapAlts(call.Arg(0), func(wanted Value) Value {
+			return m.find(m.constants(class), call.At, func(constant Value) Value { return m.binary("==", constant, wanted, call.At) })
+		})
 	case language == ir.Python && class.extends(m, "TypedDict"):
 		return newMapFrom(call)
 	}

@@ -66,6 +66,8 @@ func (m *Machine) libraryMethod(receiver Value, name string) builtin {
 		return classMethod(name)
 	case *Object:
 		switch {
+		case strings.HasPrefix(receiver.Type, "sync/atomic") && (name == "store" || name == "load"):
+			return atomicAccess
 		case receiver.constant != nil:
 			own = textMethods
 		case receiver.isMap && mapMethods[name] == nil && listMethods[name] != nil && !m.Unit.Family.Scripted():
@@ -109,7 +111,7 @@ func coreFunctions() map[string]builtin {
 	return map[string]builtin{
 		`object.freeze object.seal promise.resolve promise.all some ok box.new arc.new rc.new mutex.new rwlock.new cow.borrowed cow.owned
 		 optional.of optional.ofnullable objects.requirenonnull mono.just task.fromresult valuetask.fromresult valuetask future.ready
-		 completablefuture.completedfuture options.create *.toptr *.toboolptr *.ptr *.boolptr *.mappingproxytype asyncio.run
+		 completablefuture.completedfuture options.create *.toptr *.toboolptr *.ptr *.boolptr ptr.to pointer.bool aws.bool proto.bool swag.bool *.mappingproxytype asyncio.run
 		 asyncio.createtask *.unmodifiablelist *.unmodifiablemap *.unmodifiableset *.synchronizedlist requirenotnull checknotnull
 		 textwrap.dedent inspect.cleandoc inspect.unwrap staticmethod rune byte url.fileurltopath url.pathtofileurl`: first,
 		"exec eval function": func(c *Call) Value {
@@ -118,8 +120,18 @@ func coreFunctions() map[string]builtin {
 			}
 			return nil
 		},
-		"typing.cast": func(c *Call) Value { return c.Arg(1) },
-		"proxy":       func(c *Call) Value { return c.Arg(0) },
+		"ptr.deref pointer.boolderef lo.fromptror objects.requirenonnullelse": func(c *Call) Value {
+			return c.M.mapAlts(c.Arg(0), func(v Value) Value {
+				if IsNothing(v) {
+					return c.Arg(1)
+				}
+				return v
+			})
+		},
+		"argparse.argumentparser": argumentParser,
+		"cmp.or":                  func(c *Call) Value { return c.M.find(c.Rest(0), c.At, c.boolean) },
+		"typing.cast":             func(c *Call) Value { return c.Arg(1) },
+		"proxy":                   func(c *Call) Value { return c.Arg(0) },
 		"structuredclone copy.copy copy.deepcopy maps.clone slices.clone": onFirst("clone"),
 		"require importlib.importmodule import":                           require,
 		"module.createrequire":                                            func(*Call) Value { return &Native{Run: require} },
@@ -286,6 +298,13 @@ func anyMethodGroups() map[string]builtin {
 			return onlyIf(ok, func() Value { return c.M.asMap(object, c.At) })
 		},
 	}
+}
+
+func atomicAccess(c *Call) Value {
+	if len(c.Args) == 1 {
+		c.M.SetMember(c.This, "stored", c.Arg(0), c.At)
+	}
+	return c.M.Member(c.This, "stored", c.At)
 }
 
 func onlyIf(condition bool, result func() Value) Value {

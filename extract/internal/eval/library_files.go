@@ -9,10 +9,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
 	"mcpcensus/extract/internal/tree"
 )
-
-// A path is text. One that starts with a slash is relative to the root of the repository.
 
 const maxDataSize = 2 << 20
 
@@ -22,15 +21,18 @@ func fileNode(name, text string) *ir.Node {
 
 // candidates returns the places in the repository that a path may mean.
 func (c *Call) candidates(v Value) []string {
-	text, known := AsStr(ByDefault(v))
-	switch {
-	case !known || c.scope == nil:
-		return nil
-	case strings.HasPrefix(text.Text, "/"):
-		return []string{path.Join(".", text.Text), path.Join(".", strings.Replace(text.Text, "/src/", "/", 1))}
+	var places []string
+	for _, alt := range Alts(ByDefault(v)) {
+		switch text, known := AsStr(alt.Value); {
+		case !known || c.scope == nil || text.Text == "":
+		case strings.HasPrefix(text.Text, "/"):
+			places = append(places, project.Relative(text.Text))
+		default:
+			source := c.scope.module.Source
+			places = append(places, path.Join(path.Dir(source.Path), text.Text), path.Join(source.Package.Dir, text.Text))
+		}
 	}
-	source := c.scope.module.Source
-	return []string{path.Join(path.Dir(source.Path), text.Text), path.Join(source.Package.Dir, text.Text)}
+	return places
 }
 
 func (c *Call) readFile(name Value) Value {
@@ -58,7 +60,7 @@ func (c *Call) list(folder Value, pattern string, deep bool, shape func(string) 
 		if len(names) > 0 {
 			list := c.M.newList(0)
 			for _, name := range names {
-				c.M.push(list, shape(path.Join("/", dir, name)))
+				c.M.push(list, shape(project.Absolute(path.Join(dir, name))))
 			}
 			return list
 		}
@@ -112,7 +114,7 @@ func (c *Call) packageFolder(v Value) Value {
 		v = require(c.With(v))
 	}
 	module, ok := v.(*Module)
-	return onlyIf(ok, func() Value { return c.whole(path.Join("/", strings.TrimSuffix(module.Path, "__init__.py"))) })
+	return onlyIf(ok, func() Value { return c.whole(project.Absolute(strings.TrimSuffix(module.Path, "__init__.py"))) })
 }
 
 func listModules(c *Call) Value {
@@ -176,7 +178,7 @@ func fileFunctions() map[string]builtin {
 		},
 		"*.existssync path.exists": func(c *Call) Value { return c.isPresent(c.Arg(0)) },
 		"process.cwd os.getcwd path.cwd": func(c *Call) Value {
-			return onlyIf(c.scope != nil, func() Value { return c.whole(path.Join("/", c.scope.module.Source.Package.Dir)) })
+			return onlyIf(c.scope != nil, func() Value { return c.whole(project.Absolute(c.scope.module.Source.Package.Dir)) })
 		},
 		"fs.statsync": func(c *Call) Value {
 			return onlyIf(c.isFolder(c.Arg(0)) != nil, func() Value { return c.directoryEntry(Text(c.Arg(0))) })

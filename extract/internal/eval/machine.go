@@ -127,7 +127,7 @@ func (m *Machine) metered(at *ir.Node, run func() Value) Value {
 		return &Unknown{At: at}
 	}
 	limit := m.limit
-	m.limit -= (limit - m.steps) / 2
+	m.limit = min(limit, m.steps+max((limit-m.steps)/2, probeSteps))
 	value := run()
 	if m.spent() {
 		if !m.isProbing() && !slices.ContainsFunc(m.Obstacles, func(o Obstacle) bool { return o.Code == "step_budget" }) {

@@ -116,6 +116,7 @@ func (m *Machine) declareAll(module *Module) map[*ir.Node]bool {
 func (m *Machine) topLevelValue(statement *ir.Node, own *Scope) Value {
 	frame := m.frame
 	m.frame = &Frame{}
+	defer m.outsideErrand()()
 	value := m.declaredValue(statement, own.parent)
 	m.frame = frame
 	switch value := value.(type) {
@@ -145,8 +146,9 @@ func (m *Machine) hasEffects(statement *ir.Node) bool {
 	case value.Kind == ir.ClassDef:
 		return scripted && (len(value.Class.Decorators) > 0 || statement.File.Language == ir.Python && len(value.Class.Bases) > 0 ||
 			slices.ContainsFunc(value.Class.Members, func(c *ir.ClassMember) bool { return c.IsMethod() && len(c.Value.Func.Decorators) > 0 }))
-	case value.Kind == ir.Call || value.Kind == ir.New:
-		if name := strings.ToLower(value.LastName()); strings.Contains(name, "regist") || strings.Contains(name, "tool") {
+	case value.Kind == ir.Call || value.Kind == ir.New || value.Kind == ir.Member && value.A != nil && value.A.Kind != ir.Import:
+		// A method is also saved here before it is replaced with a wrapper.
+		if name := strings.ToLower(value.LastName()); strings.Contains(name, "regist") || scripted && strings.Contains(name, "tool") || name == "bind" || name == "setrequesthandler" {
 			return true
 		}
 	}

@@ -252,8 +252,11 @@ func (m *Machine) force(v Value) Value {
 	if compute := pending.compute; compute != nil {
 		// A definition that needs itself finds this.
 		pending.compute, pending.value = nil, &Unknown{At: pending.node}
-		defer m.outsideErrand()()
 		m.aside(pending.born, func() { pending.value = m.force(compute()) })
+		if m.spent() && m.errandFrom > 0 {
+			// The errand ran out, not the value: its next reader may have steps to spare.
+			pending.compute = compute
+		}
 	}
 	return pending.value
 }

@@ -18,7 +18,7 @@ type Root struct {
 	Guessed bool
 	// Skipped is set for code that a test had ruled out.
 	Skipped bool
-	// Unreferenced is set for a function that nothing names, which may be dead code.
+	// Unreferenced is set for a function or file that nothing names, which may be dead code.
 	Unreferenced bool
 
 	productive bool
@@ -59,7 +59,9 @@ func (m *Machine) consume(call *Call) {
 func (m *Machine) Run() {
 	m.discover()
 	for _, source := range m.startingFiles() {
-		m.From(&Root{Package: source.Package}, nil, func() { m.Load(source) })
+		if m.modules[source.Path] == nil {
+			m.From(&Root{Package: source.Package, Unreferenced: m.isOrphan(source)}, nil, func() { m.Load(source) })
+		}
 	}
 	m.drain()
 	for _, hot := range m.search.sites {
@@ -131,6 +133,19 @@ func (m *Machine) startingFiles() []*project.Source {
 		return cmp.Or(cmp.Compare(m.Unit.Dependents[a.Package], m.Unit.Dependents[b.Package]), cmp.Compare(rank(a), rank(b)))
 	})
 	return files
+}
+
+// isOrphan reports whether a script is no entry point and no other file names it.
+func (m *Machine) isOrphan(source *project.Source) bool {
+	stem := strings.TrimSuffix(path.Base(source.Path), path.Ext(source.Path))
+	starts := slices.ContainsFunc([]string{"__main__", ".run(", ".connect(", ".start(", "#!"}, func(sign string) bool { return strings.Contains(source.Text(), sign) })
+	if !source.Language.Scripted() || starts || slices.Contains(entryNames, stem) || stem == "__init__" {
+		return false
+	}
+	word := stem[strings.LastIndexAny(stem, "-.")+1:]
+	return !slices.ContainsFunc(m.Unit.Sources, func(other *project.Source) bool {
+		return other != source && slices.ContainsFunc(other.Offsets(word), func(at int) bool { return !isCommented(other.Text(), at) })
+	})
 }
 
 // drain runs the callbacks that libraries were given, and the hot initializers of fields.
@@ -266,6 +281,8 @@ func (m *Machine) reportSyntaxErrors() {
 }
 
 func (m *Machine) inIdleFunction(file *ir.File, stretch *ir.Node) (idle bool) {
+	// What no statement covers is a declaration of types.
+	idle = !m.isHot(stretch) && !slices.ContainsFunc(file.Body, func(n *ir.Node) bool { return n.Covers(stretch) || stretch.Covers(n) })
 	for _, statement := range file.Body {
 		ir.Walk(statement, func(n *ir.Node) bool {
 			if n.Kind == ir.Function && n.Covers(stretch) && !m.isHotFunc(n) && !m.search.called[n] {

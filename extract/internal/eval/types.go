@@ -155,6 +155,9 @@ func (m *Machine) composite(n *ir.Node, scope *Scope, kind typed) Value {
 		if alias, ok := named.(*Class); ok && alias != resolved {
 			object.Class = alias
 		}
+		if len(n.List) > 0 && len(object.Class.instances) < maxAlts {
+			object.Class.instances = append(object.Class.instances, &Object{table: object.table})
+		}
 	case *External:
 		object.Type = resolved.Path
 	}

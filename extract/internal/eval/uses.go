@@ -37,8 +37,10 @@ func (m *Machine) uses(word string, target *site) []mark {
 	if compound && (namesakes <= maxNamesakes || mentionsTools(word)) {
 		return marks
 	}
+	// Registering is what a method named so is for, whichever file calls it.
+	registers := strings.HasPrefix(Fold(word), "regist") || mentionsTools(word)
 	return slices.DeleteFunc(marks, func(use mark) bool {
-		return !knowsOwner(use.source, target, word) || !compound && !looksCalled(use, word)
+		return !(knowsOwner(use.source, target, word) || registers && mentionsTools(use.source.Text())) || !compound && !looksCalled(use, word)
 	})
 }
 

@@ -45,6 +45,9 @@ func (g goSource) statement(n syntax.Node) *ir.Node {
 	case "expression_switch_statement", "type_switch_statement", "select_statement":
 		return g.switchStatement(n)
 	case "return_statement":
+		if made := n.First().Last().Field("function").Text(); made == "fmt.Errorf" || strings.HasPrefix(made, "errors.New") || strings.HasPrefix(made, "errors.Wrap") {
+			return g.at(n, ir.Throw)
+		}
 		return g.build(n, ir.Return, "", g.node(n.First()))
 	case "break_statement":
 		return g.at(n, ir.Break)

@@ -37,7 +37,7 @@ func (p *Project) ResolvePython(from *Source, name string) string {
 		}
 	}
 	for _, root := range roots {
-		if found := p.PythonModule(path.Join(root, subpath)); found != "" && found != from.Path {
+		if found := p.PythonModule(path.Join(root, subpath)); found != "" && (found != from.Path || strings.Contains(name, ".")) {
 			return found
 		}
 	}

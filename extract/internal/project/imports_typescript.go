@@ -16,13 +16,13 @@ import (
 var scriptEndings = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ".jsx", "/index.ts", "/index.tsx", "/index.js", "/index.mjs"}
 
 // ResolveScript returns the file that a TypeScript or JavaScript import names, or "" if it is not in the repository.
-// The file may be data. A name that starts with a slash is relative to the root.
+// The file may be data. A name that starts with a slash is a path that Absolute gave.
 func (p *Project) ResolveScript(from *Source, name string) string {
 	switch name = strings.TrimPrefix(name, "file://"); {
 	case strings.HasPrefix(name, "."):
 		return p.scriptAt(path.Join(path.Dir(from.Path), name))
 	case strings.HasPrefix(name, "/"):
-		return cmp.Or(p.scriptAt(path.Clean(name[1:])), from.Package.sourceOf(strings.TrimPrefix(name[1:], from.Package.Dir+"/")))
+		return cmp.Or(p.scriptAt(Relative(name)), from.Package.sourceOf(strings.TrimPrefix(Relative(name), from.Package.Dir+"/")))
 	case strings.HasPrefix(name, "#"):
 		if found := from.Package.target(from.Package.manifest().node.Imports, name); found != "" {
 			return found

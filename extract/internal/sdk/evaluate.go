@@ -137,15 +137,13 @@ func (c *catalog) outcome() Outcome {
 	result := Outcome{HasServer: len(c.entries) > 0 || len(c.listings) > 0 || len(c.servers) > 0}
 	tools = unique(tools)
 	for _, tool := range c.unexplained(unresolved, tools) {
-		if eval.IsUnknown(tool.entry.tool) || tool.Name == "" && !isHints(c.field(tool.entry.tool, "annotations")) {
-			result.Relays = true
+		if tool.Name == "" {
+			result.Relays = result.Relays || c.comesFromOutside(tool.entry)
 			c.m.Hinder("unknown_tools", "tools are registered from a value that could not be worked out", tool.Registered)
 			continue
 		}
 		c.m.Hinder("unknown_name", "a tool's name could not be worked out", tool.Registered)
-		if tool.Name != "" {
-			tools = append(tools, tool)
-		}
+		tools = append(tools, tool)
 	}
 	c.reportUnreached()
 	lostTrack := func(o eval.Obstacle) bool { return o.Code != "generated_code" && o.Code != "syntax_error" }
@@ -163,6 +161,14 @@ func (c *catalog) outcome() Outcome {
 	}
 	result.Obstacles, result.SDKs = c.m.Obstacles, c.uses()
 	return result
+}
+
+// comesFromOutside tells a name that a library supplied, from the network or a user's file, from one that we lost.
+func (c *catalog) comesFromOutside(e *entry) bool {
+	return slices.ContainsFunc(eval.Alts(c.field(e.tool, "name")), func(alt eval.Alt) bool {
+		unknown, ok := alt.Value.(*eval.Unknown)
+		return ok && unknown.From != ""
+	})
 }
 
 // live drops what functions that nothing names would register on a server of another's making.

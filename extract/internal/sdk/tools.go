@@ -38,7 +38,7 @@ func (c *catalog) describe(e *entry) []*Tool {
 	}
 	var tools []*Tool
 	for _, alt := range eval.Alts(name) {
-		if text, known := eval.AsStr(alt.Value); known && strings.Trim(text.Text, "-_.") != "" {
+		if text, known := eval.AsStr(alt.Value); known && isWhole(text) {
 			tool := c.describeAs(e, text)
 			if alt.Off {
 				tool.When = cmp.Or(alt.When, tool.When)
@@ -52,6 +52,12 @@ func (c *catalog) describe(e *entry) []*Tool {
 		return []*Tool{tool}
 	}
 	return tools
+}
+
+// isWhole rules out a name that was joined from parts of which one came out empty.
+func isWhole(name eval.Str) bool {
+	trimmed := strings.Trim(name.Text, "-_.")
+	return trimmed != "" && (trimmed == name.Text || name.At == nil || name.At.Kind != ir.Binary && name.At.Kind != ir.Template && name.At.Kind != ir.Call)
 }
 
 // standIn names a tool whose wire name is unknown after its function or class, if it has one.

@@ -49,7 +49,7 @@ func classify(name string) Class {
 		case inPackage: // com/example/demo is a JVM package name, not a folder of examples
 		case folder == "java" || folder == "kotlin":
 			inPackage = strings.Contains(dir, "src/") && i > 0
-		case i == 0 && (folder == "docs" || folder == "doc" || folder == "scripts"):
+		case i == 0 && (folder == "docs" || folder == "doc"):
 			class = Example
 		case strings.HasSuffix(folder, "tests") && strings.Contains(folder, "."), strings.HasSuffix(folder, ".test"):
 			class = max(class, Test)
