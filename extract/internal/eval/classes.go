@@ -238,7 +238,13 @@ func (m *Machine) classMember(line []*Class, receiver Value, name string, at *ir
 	if method := m.methodIn(line, name); method != nil {
 		return m.bindMethod(method, receiver, at)
 	}
-	return cmp.Or(m.global(line[0].scope.module, line[0].Decl.Name+"."+name), m.promoted(line[0], receiver, name, at))
+	module := line[0].scope.module
+	if _, isInstance := receiver.(*Object); isInstance && module.File.Language == ir.Rust && !line[0].declares(m, name) {
+		if method, ok := m.global(module, ir.EveryType+"."+name).(*Func); ok {
+			return method.BoundTo(receiver)
+		}
+	}
+	return cmp.Or(m.global(module, line[0].Decl.Name+"."+name), m.promoted(line[0], receiver, name, at))
 }
 
 func (m *Machine) bindMethod(fn *Func, receiver Value, at *ir.Node) Value {
@@ -247,7 +253,8 @@ func (m *Machine) bindMethod(fn *Func, receiver Value, at *ir.Node) Value {
 	switch {
 	case isInstance && flags.Has(ir.Static):
 		fn = fn.BoundTo(object.Class)
-	case isInstance || flags.Has(ir.Static) || fn.scope.language() == ir.TypeScript:
+	case isInstance || flags.Has(ir.Static) || fn.scope.language() == ir.TypeScript,
+		fn.scope.language() == ir.Rust && (!flags.Has(ir.Self) || len(ClassOf(receiver).Decl.Members) == 0):
 		fn = fn.BoundTo(receiver)
 	}
 	if flags.Has(ir.Getter) {

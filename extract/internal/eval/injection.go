@@ -65,8 +65,13 @@ func (m *Machine) Inject(class *Class, at *ir.Node) Value {
 				class.injected = m.Present(m.anyOf(m.injectAll(class, at).Items, at))
 			}
 		case language == ir.Go || language == ir.Rust:
-			object := m.NewObject(at)
-			object.Class, class.injected = class, object
+			if constructor := class.method(m, "new"); constructor != nil {
+				class.injected = m.CallBlind(constructor, at)
+			}
+			if ClassOf(class.injected) != class {
+				object := m.NewObject(at)
+				object.Class, class.injected = class, object
+			}
 		default:
 			constructor := class.method(m, "__init__")
 			if constructor != nil {

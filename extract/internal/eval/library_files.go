@@ -53,7 +53,7 @@ func (c *Call) list(folder Value, pattern string, deep bool, shape func(string) 
 			if !deep {
 				name, _, _ = strings.Cut(name, "/")
 			}
-			if matched, _ := path.Match(pattern, path.Base(name)); matched && file.Class != tree.Test && !slices.Contains(names[max(0, len(names)-1):], name) {
+			if matched, _ := path.Match(pattern, path.Base(name)); matched && (file.Class != tree.Test || c.M.Project.Source(file.Path) == nil) && !slices.Contains(names[max(0, len(names)-1):], name) {
 				names = append(names, name)
 			}
 		}

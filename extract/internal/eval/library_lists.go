@@ -265,7 +265,7 @@ func isSymbol(v Value) bool {
 
 func collectionFunctions() map[string]builtin {
 	ofArguments := func(c *Call) Value {
-		if list, ok := c.Arg(0).(*List); ok && len(c.Args) == 1 && c.At.LastName() != "listOf" {
+		if list, ok := c.Arg(0).(*List); ok && len(c.Args) == 1 && c.M.Unit.Family == ir.Java && !list.flags.Has(ir.Tuple) && c.At.File.Language != ir.Kotlin {
 			return c.listOf(0, list)
 		}
 		return c.Rest(0)

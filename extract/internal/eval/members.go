@@ -45,7 +45,12 @@ func (m *Machine) ownMember(receiver Value, name string, at *ir.Node) Value {
 	case *Object:
 		return m.objectMember(receiver, name, at)
 	case *Class:
-		return m.classMember(receiver.lineage(m), receiver, name, at)
+		value := m.classMember(receiver.lineage(m), receiver, name, at)
+		if value == nil && m.Unit.Family == ir.Rust && len(receiver.Decl.Members) == 0 && name != "default" {
+			// A struct without fields is its own instance.
+			return m.classMember(receiver.line, m.instantiate(receiver, m.newCall(at, nil)), name, at)
+		}
+		return value
 	case *Module:
 		return m.export(receiver, name, at)
 	case *Func:
@@ -315,6 +320,9 @@ func (m *Machine) anyOf(items []Item, at *ir.Node) Value {
 
 // SetMember writes a field of any value that has fields.
 func (m *Machine) SetMember(receiver Value, name string, value Value, at *ir.Node) {
+	if fn, ok := value.(*Func); ok && strings.HasPrefix(name, "on") && m.isHotFunc(fn.Node) {
+		m.search.callbacks = append(m.search.callbacks, pending{fn, m.When, m.Root})
+	}
 	m.Each(m.Present(receiver), func(receiver Value) Value {
 		switch receiver := receiver.(type) {
 		case *Object:

@@ -40,7 +40,7 @@ type passedOver struct {
 }
 
 func (m *Machine) passOver(test *ir.Node, statements []*ir.Node, scope *Scope) {
-	if slices.ContainsFunc(statements, m.isHot) && !m.search.seen[statements[0]] {
+	if test != nil && test.Kind != ir.Bool && slices.ContainsFunc(statements, m.isHot) && !m.search.seen[statements[0]] {
 		m.search.seen[statements[0]] = true
 		m.search.passed = append(m.search.passed, passedOver{test, statements, scope, m.Root})
 	}
@@ -303,6 +303,9 @@ func (m *Machine) Unreached(source *project.Source, visit func(*ir.Node)) {
 	for _, statement := range module.File.Body {
 		ir.Walk(statement, func(n *ir.Node) bool {
 			if !m.isHot(n) {
+				return false
+			}
+			if n.Kind == ir.If && n.A != nil && n.A.Kind == ir.Bool {
 				return false
 			}
 			if n.Kind == ir.Call && n.A != nil && n.A.Kind == ir.Member && !m.search.called[n] {

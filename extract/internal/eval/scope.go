@@ -89,8 +89,10 @@ func (m *Machine) lookup(n *ir.Node, scope *Scope) Value {
 			}
 		}
 	}
-	if class := scope.enclosingClass(); n.Text == "Self" && class != nil {
-		return class
+	if n.Text == "Self" && scope.language() == ir.Rust {
+		if class := cmp.Or(ClassOf(scope.receiver()), scope.enclosingClass()); class != nil {
+			return class
+		}
 	}
 	if value := m.global(scope.module, n.Text); value != nil {
 		return value

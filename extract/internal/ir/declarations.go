@@ -20,10 +20,12 @@ func (l Language) Scripted() bool { return l == TypeScript || l == Python }
 // ImplicitThis reports whether a bare name can mean a member of the enclosing class.
 func (l Language) ImplicitThis() bool { return l == CSharp || l == Java || l == Kotlin }
 
-// Names that front ends give to what the source leaves unnamed. No language can spell them.
+// Names that front ends give to what the source leaves unnamed. No program can declare them.
 const (
 	// TrailingBlock names the argument that goes to a function's last parameter.
 	TrailingBlock = "trailing block"
+	// EveryType owns the methods of Rust's blanket implementations. It is a word that all of them contain.
+	EveryType = "impl"
 	// ImplementedTrait names the member of a type that holds a trait it implements.
 	ImplementedTrait = "implemented trait"
 )

@@ -94,8 +94,18 @@ func (r rustSource) typeOf(n syntax.Node) *ir.Node {
 func (r rustSource) implementation(n syntax.Node) *ir.Node {
 	owner := r.field(n, "type").LastName()
 	block := r.inline(n, r.statements(n.Field("body").Children())...)
+	// impl<T> Trait for T gives its methods to every type, where T is Self.
+	parameter := owner
+	blanket := slices.ContainsFunc(n.Field("type_parameters").Children(), func(p syntax.Node) bool { return p.Text() == owner || p.First().Text() == owner })
+	if blanket {
+		owner = ir.EveryType
+	}
 	for _, declaration := range block.List {
 		if declaration.Kind == ir.Declare {
+			if blanket && declaration.B != nil && declaration.B.Func != nil {
+				self := ir.Param{Pattern: r.name(n, parameter), Default: r.name(n, "Self")}
+				declaration.B.Func.Params = append(declaration.B.Func.Params, self)
+			}
 			declaration.A.Text = owner + "." + declaration.A.Text
 		}
 	}

@@ -246,7 +246,7 @@ func (c *catalog) Built(object *eval.Object) {
 		for _, item := range c.m.Items(c.field(object, "tools"), object.At) {
 			c.m.NoteProgress(eval.Text(c.field(item.Value, "name")))
 		}
-		c.listings = append(c.listings, listing{library: c.used[0], answer: object, when: c.m.When, root: c.m.Root, at: object.At})
+		c.listings = append(c.listings, listing{library: c.used[0], answer: object, root: c.m.Root, at: object.At})
 	} else if len(c.definitions) < maxDefinitions && looksLikeTool(object) {
 		c.definitions = append(c.definitions, object)
 		c.m.NoteDefinition()

@@ -33,6 +33,7 @@ func cSharpCall(c *catalog, owner, name string, call *eval.Call) eval.Value {
 	if isMethod {
 		if attribute := decoratorOf(fn.Node, "McpServerTool"); attribute != nil {
 			c.m.Adopt(options, c.m.Annotation(attribute, fn.Scope()))
+			c.registered[attribute] = true
 		}
 		if options.Slot("Name") == nil && fn.Node.Func.Name != "" {
 			c.m.Put(options, "Name", eval.Str{Text: c.derivedName(fn.Node.Func), At: fn.Node}, call.At)
@@ -86,7 +87,7 @@ func cSharpDeclared(c *catalog, module *eval.Module) {
 			text := c.field(c.m.Annotation(method.fn.Decorators[description], method.scope), "value")
 			c.m.Put(method.arguments, "Description", text, method.at)
 		}
-		if exposed {
+		if exposed && !c.registered[method.at] {
 			c.declare(method, c.derivedName(method.fn), c.cSharpHints(method.arguments), when)
 		}
 	})

@@ -129,6 +129,9 @@ func (c *catalog) resolve(annotations eval.Value, holder *eval.Slot, index int, 
 	var modes []Hint
 	readings := c.readings(annotations, index)
 	for _, each := range readings {
+		if standard, ok := readings[0].Value.(eval.Bool); ok && len(readings) == 2 && each.Off && eval.IsUnknown(each.Value) {
+			each.Value = eval.Bool{Is: !standard.Is} // what the switch is there for
+		}
 		one := resolveReading(each, holder, index, sends)
 		if !slices.ContainsFunc(hint.Variants, func(v Variant) bool { return v.State == one.Advertised }) {
 			hint.Variants = append(hint.Variants, Variant{one.Advertised, each.When})

@@ -125,7 +125,7 @@ func (c *catalog) remove(call *eval.Call, undone bool, matches func(*entry) bool
 		if !matches(e) {
 			return false
 		}
-		certain := !undone && e.root == c.m.Root && e.when.Implies(c.m.When)
+		certain := !undone && (e.root == c.m.Root || e.server == nil) && e.when.Implies(c.m.When)
 		if e.when = (&eval.Condition{Parent: e.when, At: call.At, Negated: true}); c.m.When != nil && c.m.When.At != nil {
 			e.when.At, e.when.Negated = c.m.When.At, !c.m.When.Negated
 		}

@@ -87,7 +87,7 @@ func (c *catalog) evaluateDefinitions(source *project.Source) {
 			if !isDefinition(n) {
 				return true
 			}
-			if object, ok := c.m.Eval(n, module.Scope()).(*eval.Object); ok && n.Kind == ir.Call {
+			if object, ok := c.m.Eval(n, module.Scope()).(*eval.Object); ok && (n.Kind == ir.Call || n.Kind == ir.New) {
 				c.Built(object)
 			}
 			return false
@@ -164,6 +164,11 @@ func isDefinition(n *ir.Node) bool {
 	case ir.Record:
 		return hasField("name") && hasField("description")
 	case ir.Call, ir.New, ir.Composite:
+		for callee := n.A; callee != nil && (name == "build" || !n.File.Language.Scripted()); callee = callee.A {
+			if callee.Kind == ir.Member && callee.A.LastName() == "Tool" {
+				return true // Tool::new(…) or Tool.builder(), and what is chained to it
+			}
+		}
 		return name == "Tool" || name == "NewTool"
 	}
 	return false

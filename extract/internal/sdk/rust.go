@@ -11,7 +11,7 @@ import (
 func rmcp() *library {
 	return &library{
 		name: "rmcp", family: ir.Rust, imports: []string{"rmcp"},
-		seeds: []string{"ListToolsResult {", "ListToolsResult::", "ToolRoute::new", "ToolRoute::new_dyn", ".with_sync_tool", ".with_async_tool", "ServerHandler for", ".map.values_mut(", ".map.iter_mut(", ".map.get_mut("},
+		seeds: []string{"ListToolsResult {", "ListToolsResult::", "ToolRoute::new", "ToolRoute::new_dyn", ".with_sync_tool", ".with_async_tool", "ServerHandler for", ".map.values_mut(", ".map.iter_mut(", ".map.get_mut(", ".remove_route(", ".disable_route("},
 		call:  rustCall, member: rustMember,
 		wire: func(v project.Version) wire { return wire{silent: v.Before("0.2.0")} },
 		declared: func(c *catalog, module *eval.Module) {
@@ -60,6 +60,8 @@ func rustMember(c *catalog, receiver eval.Value, name string, at *ir.Node) eval.
 		return with("annotations")
 	case isTool && len(name) > 5 && name[:5] == "with_":
 		return with(name[5:])
+	case name == "remove_route" || name == "disable_route":
+		return c.removeNamed(nil)
 	case name == "with_sync_tool" || name == "with_async_tool":
 		return c.method(func(call *eval.Call) {
 			tool := c.m.LibraryObject("Tool", call.At)
