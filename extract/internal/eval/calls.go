@@ -132,6 +132,9 @@ func (c *Call) Rest(from int) *List {
 
 // callBareName calls f(x) in a language where f may be a method of this, or of a library's receiver.
 func (m *Machine) callBareName(name *ir.Node, call *Call) Value {
+	if method := m.namesakeMethod(call.scope.receiver(), name.Text); method != nil && call.scope.variable(name.Text) == nil {
+		return m.Call(method, call)
+	}
 	callee := m.lookup(name, call.scope)
 	if external, ok := callee.(*External); ok && external.unresolved {
 		for s := call.scope; s != nil; s = s.parent {
@@ -240,6 +243,9 @@ func (m *Machine) Invoke(receiver Value, name string, call *Call) Value {
 	}
 	bound := *call
 	bound.This = receiver
+	if method := m.namesakeMethod(receiver, name); method != nil {
+		return m.Call(method, &bound)
+	}
 	if member := m.ownMember(receiver, name, call.At); member != nil {
 		if _, isExternal := receiver.(*External); isExternal {
 			bound.This = nil
@@ -263,6 +269,19 @@ func (m *Machine) Invoke(receiver Value, name string, call *Call) Value {
 		return result
 	}
 	return m.escape(receiver, &bound)
+}
+
+// namesakeMethod returns the method that a call means in Java, Kotlin and Rust, where a field may share its name.
+func (m *Machine) namesakeMethod(receiver Value, name string) *Func {
+	object, ok := receiver.(*Object)
+	if !ok || m.Unit.Family != ir.Java && m.Unit.Family != ir.Rust {
+		return nil
+	}
+	method := object.Class.method(m, name)
+	if method == nil || method.Node.Func.Flags.Has(ir.Abstract|ir.Getter) {
+		return nil
+	}
+	return method.BoundTo(object)
 }
 
 // generatedMethod models methods that have no source: accessors from code generators, and containers' lookups.

@@ -75,7 +75,7 @@ func (m *Machine) dispatch(n *ir.Node, scope *Scope) Value {
 		return m.composite(n, scope, typed{})
 	case ir.TypeRef:
 		if n.A != nil {
-			return m.Eval(n.A, scope)
+			return m.Eval(n.A, typeScope(n.A, scope))
 		}
 	case ir.Unary:
 		return m.unary(n, scope)

@@ -149,7 +149,7 @@ func visibility(from, to *Module) int {
 // declaredIn returns the declaration of a name in a namespace, package or Rust module, or nil.
 func (m *Machine) declaredIn(namespace, name string) Value {
 	last := namespace[strings.LastIndexByte(namespace, '.')+1:]
-	if m.Unit.Family != ir.Rust && name[0] >= 'a' && m.Unit.Family != ir.Java {
+	if name == "" || m.Unit.Family != ir.Rust && name[0] >= 'a' && m.Unit.Family != ir.Java {
 		return nil
 	}
 	candidates := m.unitDeclarers(name)

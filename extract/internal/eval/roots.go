@@ -271,13 +271,25 @@ func (m *Machine) reportSyntaxErrors() {
 			continue
 		}
 		for _, stretch := range module.File.Errors.All() {
-			matters := m.isHot(stretch) || source.Language.Scripted() && m.isWarm(source) && len(stretch.Source()) > len("type")
+			matters := m.isHot(stretch) || m.inHotStatement(module.File, stretch) || source.Language.Scripted() && m.isWarm(source) && len(stretch.Source()) > len("type")
 			if matters && !m.inIdleFunction(module.File, stretch) {
 				m.Hinder("syntax_error", "the parser could not read this code", stretch)
 				break
 			}
 		}
 	}
+}
+
+// inHotStatement reports whether a stretch lies in a call that holds a mark.
+func (m *Machine) inHotStatement(file *ir.File, stretch *ir.Node) (inside bool) {
+	for _, statement := range file.Body {
+		ir.Walk(statement, func(n *ir.Node) bool {
+			within := n.Covers(stretch) && m.isHot(n)
+			inside = inside || within && n.Kind == ir.Call
+			return within
+		})
+	}
+	return inside
 }
 
 func (m *Machine) inIdleFunction(file *ir.File, stretch *ir.Node) (idle bool) {

@@ -156,3 +156,20 @@ func (m *Machine) share(names []*ir.Node, scope *Scope) {
 		}
 	}
 }
+
+// typeScope skips the class whose property has the name of its own type, as C#'s often do.
+func typeScope(name *ir.Node, scope *Scope) *Scope {
+	for _, class := range scope.enclosingClass().knownLineage() {
+		if members := class.members[name.Text]; members != nil && (members[0].Value == nil || members[0].Value.Kind != ir.ClassDef) {
+			return scope.module.scope
+		}
+	}
+	return scope
+}
+
+func (c *Class) knownLineage() []*Class {
+	if c == nil || c.line != nil {
+		return c.lineage(nil)
+	}
+	return []*Class{c}
+}

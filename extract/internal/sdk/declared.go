@@ -54,7 +54,7 @@ func decoratorOf(function *ir.Node, name string) *ir.Node {
 // declare registers an annotated method under the name given, or else under derived.
 func (c *catalog) declare(method annotated, derived string, annotations eval.Value, when *eval.Condition) {
 	name := c.field(method.arguments, "name")
-	if c.m.Truth(name) == eval.No {
+	if c.m.Truth(name) == eval.No && (name != eval.Undefined || method.arguments.FoldedSlot("name") == nil) {
 		name = eval.Str{Text: derived, At: method.at}
 	}
 	description := c.field(method.arguments, "description")

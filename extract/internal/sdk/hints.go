@@ -225,6 +225,11 @@ func (c *catalog) lostAnnotations(e *entry, name eval.Str) (eval.Value, *eval.Sl
 	var candidates []eval.Value
 	for owner := name.Owner; owner != nil; owner = owner.Before {
 		candidates = append(candidates, owner.Object)
+		for _, part := range []string{"config", "definition", "options", "schema", "metadata"} {
+			if slot := owner.Object.Slot(part); slot != nil && c.mentionsHints() {
+				candidates = append(candidates, c.m.Read(slot))
+			}
+		}
 	}
 	for _, call := range e.calls {
 		given := slices.Clone(call.Args)

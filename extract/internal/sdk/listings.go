@@ -48,8 +48,14 @@ func (c *catalog) listsTools(object *eval.Object) bool {
 
 // runListings runs the list handlers, once everything that they may read has been filled.
 func (c *catalog) runListings() {
+	given, ran := len(c.listings), map[*ir.Node]bool{}
 	for i := 0; i < len(c.listings); i++ {
+		// A handler may set handlers in its turn.
 		next := c.listings[i]
+		if i >= given && ran[next.at] {
+			continue
+		}
+		ran[next.at] = true
 		c.m.From(next.root, next.when, func() {
 			if next.handler != nil {
 				next.answer = c.m.CallBlind(next.handler, next.at)

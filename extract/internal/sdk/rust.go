@@ -24,7 +24,7 @@ func rmcp() *library {
 
 func rustCall(c *catalog, owner, name string, call *eval.Call) eval.Value {
 	switch owner + "." + name {
-	case "Tool.new", "Tool.new_with_raw":
+	case "Tool.new", "Tool.default", "Tool.new_with_raw":
 		return c.fromArguments(owner, call, "name", "description")
 	case "ToolAnnotations.new", "ToolAnnotations.default", "ToolAnnotations.with_title", "ToolAnnotations.from_raw":
 		return c.fromArguments(owner, call, annotationPositions...)

@@ -61,6 +61,20 @@ func (c *catalog) withoutServer() Outcome {
 		obstacle := eval.Obstacle{Code: "unknown_sdk", Detail: "the server is built on a library that has no model", File: c.unit.Packages[0].Dir}
 		return Outcome{HasServer: true, Tools: unique(c.looseEnds(nil)), Obstacles: []eval.Obstacle{obstacle}, SDKs: []Use{{lib.name, c.version(lib, nil)}}}
 	}
+	for _, source := range c.unit.Sources {
+		obstacle := eval.Obstacle{File: source.Path, Line: 1}
+		switch _, err := c.m.Project.Tree.File(source.Path).Bytes(); {
+		case !c.m.Project.InScope(source):
+			continue
+		case err != nil:
+			obstacle.Code, obstacle.Detail = "unreadable_file", "a source file is too large to read"
+		case c.seeded && strings.Contains(source.Text(), "tools/list") && strings.Contains(source.Text(), "setRequestHandler("):
+			obstacle.Code, obstacle.Detail = "bundle", "the SDK is bundled into the server's own code"
+		default:
+			continue
+		}
+		return Outcome{HasServer: true, Obstacles: []eval.Obstacle{obstacle}}
+	}
 	if source := c.relay(); source != nil {
 		return Outcome{Relays: true, Obstacles: []eval.Obstacle{{Code: "relay", Detail: "it passes the protocol on, and defines no tool", File: source.Path, Line: 1}}}
 	}
