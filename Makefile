@@ -51,6 +51,9 @@ test: compiler ## run the tests
 	CGO_ENABLED=1 go test ./...
 
 lint: compiler ## run golangci-lint (v2)
+	@command -v $(firstword $(LINT)) >/dev/null || { \
+	  echo 'make lint needs golangci-lint v2, and $(firstword $(LINT)) was not found. Name yours with LINT=, or install it:' >&2; \
+	  echo '  go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@latest' >&2; exit 1; }
 	$(LINT) run ./...
 
 .PHONY: bench bench-scale
