@@ -7,7 +7,6 @@ import (
 	"path"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -124,8 +123,8 @@ func foreignServer(files *tree.Tree) *tree.File {
 		if file.Class != tree.Source || otherLanguages[path.Ext(file.Path)] == "" {
 			continue
 		}
-		text, _ := file.Bytes()
-		if folded := string(tree.Fold(nil, text)); strings.Contains(folded, "tool") && (strings.Contains(folded, "mcp") || strings.Contains(folded, "tools/list")) {
+		text, _ := file.Text()
+		if has := func(word string) bool { return tree.IndexFold(text, word) >= 0 }; has("tool") && (has("mcp") || has("tools/list")) {
 			return file
 		}
 	}

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"bytes"
 	"errors"
 	"strings"
 
@@ -19,24 +18,22 @@ var hintSearches = []Search{
 // findMentions is the published method: a search of every text file in the server's folder.
 func findMentions(files *tree.Tree, extra []Search) ([]Mention, error) {
 	mentions := []Mention{}
-	var folded []byte
 	for _, file := range files.Under(files.Scope) {
-		text, err := file.Bytes()
+		text, err := file.Text()
 		if errors.As(err, new(tree.TooLargeError)) {
 			continue
 		} else if err != nil {
 			return nil, err
 		}
-		if bytes.IndexByte(text[:min(len(text), 8000)], 0) >= 0 {
+		if strings.IndexByte(text[:min(len(text), 8000)], 0) >= 0 {
 			continue
 		}
-		folded = tree.Fold(folded, text)
 		searches := extra
-		if bytes.Contains(folded, []byte("hint")) || bytes.Contains(folded, []byte("toolannotations")) {
+		if mayMentionHints(text) {
 			searches = append(hintSearches[:len(hintSearches):len(hintSearches)], extra...)
 		}
 		for _, search := range searches {
-			if mention := count(search, text, folded); mention.Count > 0 {
+			if mention := count(search, text); mention.Count > 0 {
 				mention.File, mention.Class = file.Path, file.Class.String()
 				mentions = append(mentions, mention)
 			}
@@ -45,23 +42,37 @@ func findMentions(files *tree.Tree, extra []Search) ([]Mention, error) {
 	return mentions, nil
 }
 
-func count(search Search, text, folded []byte) Mention {
+// mayMentionHints spares most files the search for each spelling.
+func mayMentionHints(text string) bool {
+	for rest := text; ; {
+		at := tree.IndexFold(rest, "hint")
+		if at < 0 {
+			return tree.IndexFold(text, "ToolAnnotations") >= 0
+		}
+		// These are the letters that end the first half of a hint's name.
+		if at > 0 && strings.IndexByte("_yYeEtTdD", rest[at-1]) >= 0 {
+			return true
+		}
+		rest = rest[at+1:]
+	}
+}
+
+func count(search Search, text string) Mention {
 	mention := Mention{Term: search.Name}
 	first := len(text)
 	for i, term := range search.Terms {
-		needle := tree.Fold(nil, []byte(term))
-		at := bytes.Index(folded, needle)
+		at := tree.IndexFold(text, term)
 		if at < 0 || strings.TrimSpace(term) == "" {
 			continue
 		}
 		first = min(first, at)
-		mention.Count += bytes.Count(folded[at:], needle)
+		mention.Count += tree.Count(text[at:], term, tree.IndexFold)
 		if i == 0 {
-			mention.ExactCount = bytes.Count(text[at:], []byte(term))
+			mention.ExactCount = tree.Count(text[at:], term, tree.Index)
 		}
 	}
 	if mention.Count > 0 {
-		mention.Line = 1 + bytes.Count(text[:first], []byte("\n"))
+		mention.Line = 1 + strings.Count(text[:first], "\n")
 	}
 	return mention
 }

@@ -39,9 +39,9 @@ var (
 		".py":   {ir.Python, syntax.NewGrammar(python.GetLanguage()), newPython, outline.Python},
 		".go":   {ir.Go, syntax.NewGrammar(golang.GetLanguage()), newGo, outline.Go},
 		".cs":   {ir.CSharp, syntax.NewGrammar(csharp.GetLanguage()), newCSharp, outline.CSharp},
-		".java": {ir.Java, syntax.NewGrammar(java.GetLanguage()), newJava, nil},
+		".java": {ir.Java, syntax.NewGrammar(java.GetLanguage()), newJava, outline.Java},
 		".kt":   {ir.Kotlin, syntax.NewGrammar(kotlin.GetLanguage()), newKotlin, nil},
-		".rs":   {ir.Rust, syntax.NewGrammar(rust.GetLanguage()), newRust, nil},
+		".rs":   {ir.Rust, syntax.NewGrammar(rust.GetLanguage()), newRust, outline.Rust},
 	}
 )
 

@@ -98,7 +98,7 @@ func (s *scanner) skipPast(end string) {
 	}
 }
 
-var stringMarks = setOf("\n\\\"'`{")
+var stringMarks = setOf("\\\"'`{")
 
 // quoted moves past a literal with backslash escapes, in which hole, unless empty, opens an expression.
 func (s *braceScanner) quoted(hole string) {
@@ -109,10 +109,6 @@ func (s *braceScanner) quoted(hole string) {
 			return
 		case '\\':
 			s.at++
-		case '\n':
-			if quote != '`' {
-				s.giveUp()
-			}
 		case '{':
 			if hole == "{" && strings.HasPrefix(s.rest(), "{") {
 				s.at++

@@ -9,6 +9,8 @@ import (
 var (
 	CSharp     = braces{cSharpLiteral, opensCSharpBody}.dialect("block", "class C{async void M()", "}")
 	Go         = braces{goLiteral, opensGoBody}.dialect("block", "func f()", "\n")
+	Java       = braces{javaLiteral, opensJavaBody}.dialect("block", "class C{void m()", "}")
+	Rust       = braces{rustLiteral, opensRustBody}.dialect("block", "fn f()", "")
 	TypeScript = braces{typeScriptLiteral, opensTypeScriptBody}.dialect("statement_block", "async function*f()", "")
 )
 
@@ -53,6 +55,42 @@ func goLiteral(s *braceScanner) {
 		s.skipPast("`")
 	default:
 		s.quoted("")
+	}
+}
+
+// opensJavaBody asks for a result type, since a constructor's body is no block.
+func opensJavaBody(header string) bool {
+	line := lastLine(header)
+	before, _, isCall := strings.Cut(line, "(")
+	words := slices.DeleteFunc(strings.Fields(before), func(word string) bool { return hasWord(word, "public", "protected", "private") })
+	return isCall && len(words) > 1 && !hasWord(line, "class", "record", "enum", "interface", "new", "switch", "if", "else")
+}
+
+func javaLiteral(s *braceScanner) {
+	switch rest := s.rest(); {
+	case rest[0] == '/', rest[0] == '`':
+		s.at++
+	case strings.HasPrefix(rest, `"""`):
+		s.at += 3
+		s.skipPast(`"""`)
+	default:
+		s.quoted("")
+	}
+}
+
+func opensRustBody(header string) bool { return hasWord(header, "fn") }
+
+func rustLiteral(s *braceScanner) {
+	lead := strings.TrimRight(s.text[:s.at], "#")
+	switch rest := s.rest(); {
+	case rest[0] == '"' && strings.HasSuffix(lead, "r"):
+		end := `"` + s.text[len(lead):s.at]
+		s.at++
+		s.skipPast(end)
+	case rest[0] == '"', strings.HasPrefix(rest, `'\`), rest[0] == '\'' && len(rest) > 2 && rest[2] == '\'':
+		s.quoted("")
+	default: // a lifetime, a division, or a character of several bytes
+		s.at++
 	}
 }
 

@@ -109,12 +109,20 @@ func (pkg *Package) leaveOutBuiltFiles() {
 		return
 	}
 	written := slices.DeleteFunc(slices.Clone(pkg.Sources), func(s *Source) bool {
-		folders := strings.Split(strings.TrimPrefix(s.Path, pkg.Dir+"/"), "/")
-		return strings.HasSuffix(s.Path, "js") && slices.Contains(builtFolders, folders[0]) || strings.HasSuffix(s.Path, ".min.js")
+		folder, below, _ := strings.Cut(strings.TrimPrefix(s.Path, pkg.Dir+"/"), "/")
+		return strings.HasSuffix(s.Path, "js") && (slices.Contains(builtFolders, folder) || pkg.compilesTo(below)) || strings.HasSuffix(s.Path, ".min.js")
 	})
 	if slices.ContainsFunc(written, func(s *Source) bool { return strings.Contains(s.Path, "src/") || strings.HasSuffix(s.Path, "ts") }) {
 		pkg.Sources = written
 	}
+}
+
+// compilesTo reports whether the package has TypeScript that gives a JavaScript file of that name in an output folder.
+func (pkg *Package) compilesTo(name string) bool {
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return name != "" && slices.ContainsFunc([]string{"src/" + stem + ".ts", "src/" + stem + ".mts", stem + ".ts"}, func(source string) bool {
+		return pkg.project.sources[path.Join(pkg.Dir, source)] != nil
+	})
 }
 
 // Source returns the source file at name, or nil.

@@ -2,10 +2,9 @@ package project
 
 import (
 	"errors"
+	"iter"
 	"math/bits"
-	"strings"
 	"sync"
-	"unsafe"
 
 	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/lower"
@@ -36,8 +35,8 @@ func textOf(file *tree.File) string {
 	if file == nil {
 		return ""
 	}
-	data, _ := file.Bytes()
-	return unsafe.String(unsafe.SliceData(data), len(data))
+	text, _ := file.Text()
+	return text
 }
 
 // Lower returns the file in the intermediate form.
@@ -66,14 +65,23 @@ func IsWordByte(char byte) bool { return wordBytes[char] }
 // index fills a Bloom filter with the file's identifiers, so that most searches for a name need not read it.
 func (s *Source) index() {
 	text := s.Text()
-	s.words = make([]uint64, 1<<bits.Len(uint(len(text)/128)))
-	var hash uint32
-	for i := 0; i <= len(text); i++ {
-		if i < len(text) && wordBytes[text[i]] {
-			hash = hash*31 + uint32(text[i])
-		} else if hash != 0 {
-			word, mask := s.bit(hash)
-			*word, hash = *word|mask, 0
+	s.words = make([]uint64, 1<<bits.Len(uint(len(text)/64)))
+	for hash := range identifierHashes(text) {
+		word, mask := s.bit(hash)
+		*word |= mask
+	}
+}
+
+func identifierHashes(text string) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for i := 0; i < len(text); i++ {
+			var hash uint32
+			for ; i < len(text) && wordBytes[text[i]]; i++ {
+				hash = hash*31 + uint32(text[i])
+			}
+			if hash != 0 && !yield(hash) {
+				return
+			}
 		}
 	}
 }
@@ -83,17 +91,15 @@ func (s *Source) bit(hash uint32) (*uint64, uint64) {
 	return &s.words[(mixed>>20)&uint64(len(s.words)-1)], 1<<(mixed>>58) | 1<<(mixed>>52&63)
 }
 
-// Offsets returns where the identifier word stands in the file, comments and strings included.
-func (s *Source) Offsets(word string) []int {
+// Offsets returns where needle stands in the file, comments and strings included, as Find does.
+func (s *Source) Offsets(needle string) []int {
 	s.indexing.Do(s.index)
-	var hash uint32
-	for i := range len(word) {
-		hash = hash*31 + uint32(word[i])
+	for hash := range identifierHashes(needle) {
+		if word, mask := s.bit(hash); *word&mask != mask {
+			return nil
+		}
 	}
-	if bitsSet, mask := s.bit(hash); word == "" || *bitsSet&mask != mask {
-		return nil
-	}
-	return Find(s.Text(), word)
+	return Find(s.Text(), needle)
 }
 
 // Mentions reports whether the identifier word stands in the file.
@@ -102,10 +108,10 @@ func (s *Source) Mentions(word string) bool { return len(s.Offsets(word)) > 0 }
 // Find returns where needle stands in text without being part of a longer identifier.
 func Find(text, needle string) []int {
 	var offsets []int
-	for from := 0; ; {
-		at := strings.Index(text[from:], needle)
+	for from := 0; needle != ""; {
+		at := tree.Index(text[from:], needle)
 		if at < 0 {
-			return offsets
+			break
 		}
 		at += from
 		from = at + len(needle)
@@ -113,6 +119,7 @@ func Find(text, needle string) []int {
 			offsets = append(offsets, at)
 		}
 	}
+	return offsets
 }
 
 func joined(text string, at int) bool {

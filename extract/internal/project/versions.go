@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/tree"
 )
 
 // Version is the version of a dependency that a manifest or lock file selects.
@@ -152,7 +153,7 @@ func (pkg *Package) search(name string, form statement, dependency string) []Ver
 	text, _ := pkg.project.Text(name)
 	var found []Version
 	for from := 0; dependency != ""; {
-		at := strings.Index(text[from:], dependency)
+		at := tree.Index(text[from:], dependency)
 		if at < 0 {
 			return found
 		}
@@ -171,18 +172,21 @@ func (pkg *Package) search(name string, form statement, dependency string) []Ver
 	return nil
 }
 
-var propertyValue = `(?:>|["']? *= *["']?)()` + number
+// properties match only values that start with a digit, so a property cannot lead to another, or to itself.
+var properties = sync.OnceValue(func() (all []statement) {
+	form := states("", `(?:>|["']? *= *["']?)()`+number, "<", "\n", " ", "\t", `"`, "'", ".")
+	for _, form.file = range []string{"pom.xml", ".csproj", ".props", "gradle.properties", "build.gradle", "build.gradle.kts", "libs.versions.toml"} {
+		all = append(all, form)
+	}
+	return all
+})
 
 // expand replaces the name of a build property with its value.
 func (pkg *Package) expand(version string) string {
 	if version[0] >= '0' && version[0] <= '9' {
 		return version
 	}
-	var properties []statement
-	for _, file := range []string{"pom.xml", ".csproj", ".props", "gradle.properties", "build.gradle", "build.gradle.kts", "libs.versions.toml"} {
-		properties = append(properties, states(file, propertyValue, "<", "\n", " ", "\t", `"`, "'", "."))
-	}
-	if found := pkg.stated(properties, strings.TrimLeft(version, "${(")); len(found) > 0 {
+	if found := pkg.stated(properties(), strings.TrimLeft(version, "${(")); len(found) > 0 {
 		return found[0].Number
 	}
 	return ""

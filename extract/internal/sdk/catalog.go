@@ -8,6 +8,7 @@ import (
 	"mcpcensus/extract/internal/eval"
 	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/project"
+	"mcpcensus/extract/internal/tree"
 )
 
 // library is the model of one SDK.
@@ -146,7 +147,7 @@ func (c *catalog) version(lib *library, pkg *project.Package) project.Version {
 func (c *catalog) ownVersion() project.Version { return c.version(c.current, c.m.Root.Package) }
 
 func containsAny(text string, needles []string) bool {
-	return slices.ContainsFunc(needles, func(needle string) bool { return strings.Contains(text, needle) })
+	return slices.ContainsFunc(needles, func(needle string) bool { return tree.Index(text, needle) >= 0 })
 }
 
 // Seeds implements eval.Models.
@@ -159,12 +160,12 @@ func (c *catalog) Seeds(source *project.Source) []int {
 	for _, lib := range c.used {
 		for _, seed := range lib.seeds {
 			if !slices.Contains(tried, seed) {
-				offsets, tried = append(offsets, project.Find(source.Text(), seed)...), append(tried, seed)
+				offsets, tried = append(offsets, source.Offsets(seed)...), append(tried, seed)
 			}
 		}
 		if len(lib.weakSeeds) > 0 && containsAny(source.Text(), lib.imports) {
 			for _, seed := range lib.weakSeeds {
-				offsets = append(offsets, project.Find(source.Text(), seed)...)
+				offsets = append(offsets, source.Offsets(seed)...)
 			}
 		}
 	}

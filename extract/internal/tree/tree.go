@@ -2,11 +2,13 @@
 package tree
 
 import (
+	"bytes"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 )
 
 // MaxFileSize is the largest file that is read. Real source stays far below it.
@@ -29,7 +31,7 @@ type TooLargeError struct{ Path string }
 
 func (e TooLargeError) Error() string { return e.Path + " is larger than 16 MiB" }
 
-// Bytes returns the file's contents, which the caller must not change.
+// Bytes returns the file's contents without a byte order mark, which the caller must not change.
 func (f *File) Bytes() ([]byte, error) {
 	f.once.Do(func() {
 		info, err := fs.Stat(f.fsys, f.Path)
@@ -40,9 +42,16 @@ func (f *File) Bytes() ([]byte, error) {
 			f.err = TooLargeError{f.Path}
 		default:
 			f.data, f.err = fs.ReadFile(f.fsys, f.Path)
+			f.data = bytes.TrimPrefix(f.data, []byte("\ufeff"))
 		}
 	})
 	return f.data, f.err
+}
+
+// Text is Bytes as a string, without a copy.
+func (f *File) Text() (string, error) {
+	data, err := f.Bytes()
+	return unsafe.String(unsafe.SliceData(data), len(data)), err
 }
 
 // Tree is the files of a repository, and the folder of the server being scanned.
@@ -92,9 +101,12 @@ func (t *Tree) Under(dir string) []*File {
 // In returns the files directly in dir, sorted by path.
 func (t *Tree) In(dir string) []*File {
 	var files []*File
-	for _, file := range t.Under(dir) {
-		if path.Dir(file.Path) == dir {
-			files = append(files, file)
+	prefix := strings.TrimPrefix(dir+"/", "./")
+	for rest := t.Under(dir); len(rest) > 0; {
+		if folder, _, nested := strings.Cut(rest[0].Path[len(prefix):], "/"); nested {
+			rest = rest[len(t.Under(prefix+folder)):]
+		} else {
+			files, rest = append(files, rest[0]), rest[1:]
 		}
 	}
 	return files
