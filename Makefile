@@ -1,5 +1,6 @@
 PREFIX ?= /usr/local
-LINT ?= golangci-lint
+# Not ?=, since make has a LINT of its own.
+LINT = golangci-lint
 BIN := bin/mcpcensus
 COMMIT := $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
 # Stored results are reused only by the same extractor code. Go's build ids hash that code and all that it imports.
