@@ -32,6 +32,10 @@ func (db *DB) datasetteMetadata(ctx context.Context, about *descriptor) (map[str
 	thisRun := fmt.Sprintf("(SELECT max(run_id) FROM raw_runs WHERE date = %s AND digest GLOB %s)", literal(about.Run.Date), literal(about.Run.Digest[:12]+"*"))
 	named := map[string]any{}
 	for _, query := range queries.All() {
+		// These feed the report's page, give no figure, and need a newer SQLite than Python often has.
+		if strings.HasPrefix(query.Name, "page_") {
+			continue
+		}
 		statement, err := queries.Statement(strings.ReplaceAll(query.SQL, ":run", thisRun))
 		if err != nil {
 			return nil, err
