@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,7 +39,9 @@ func (m *Machine) guessedCall(fn *Func, at *ir.Node) *Call {
 	}
 	for _, param := range params {
 		if !param.Flags.Has(ir.Keywords) {
-			call.Args = append(call.Args, m.delay(fn.Node, func() Value { return m.guess(typed{param.Type, fn.scope}, fn.Node) }))
+			call.Args = append(call.Args, m.delay(fn.Node, func() Value {
+				return cmp.Or(m.commandOption(fn, param.Pattern.LastName()), m.guess(typed{param.Type, fn.scope}, fn.Node))
+			}))
 		}
 	}
 	return call

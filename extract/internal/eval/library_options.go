@@ -1,6 +1,11 @@
 package eval
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/ir"
+)
 
 // argumentParser models argparse: each option is its default unless the user sets it.
 func argumentParser(c *Call) Value {
@@ -26,4 +31,23 @@ func argumentParser(c *Call) Value {
 		return Undefined
 	})
 	return parser
+}
+
+// commandOption returns what a Click option gives the parameter of that name, or nil if there is no such option.
+func (m *Machine) commandOption(fn *Func, name string) Value {
+	for _, decorator := range fn.Node.Func.Decorators {
+		if decorator.Kind != ir.Call || decorator.LastName() != "option" || !slices.ContainsFunc(decorator.List, func(flag *ir.Node) bool {
+			long, _, _ := strings.Cut(flag.Text, "/")
+			return flag.Kind == ir.String && strings.ReplaceAll(strings.TrimLeft(long, "-"), "-", "_") == name
+		}) {
+			continue
+		}
+		option := m.arguments(decorator, fn.scope)
+		standard := option.Arg(-1, "default")
+		if standard == Undefined && option.Arg(-1, "is_flag") != Undefined {
+			standard = Bool{At: decorator}
+		}
+		return m.configurable(standard, decorator)
+	}
+	return nil
 }

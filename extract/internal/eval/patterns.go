@@ -62,7 +62,8 @@ func (m *Machine) orDefault(value Value, fallback *ir.Node, scope *Scope) Value 
 		return value
 	}
 	return m.mapAlts(value, func(alt Value) Value {
-		if _, unknown := alt.(*Unknown); unknown && alt == value {
+		// A flag that the caller computed is not the default; a made-up argument, or an unknown name, may well be.
+		if unknown, ok := alt.(*Unknown); ok && alt == value && (fallback.Kind != ir.Bool || unknown.At != nil && unknown.At.Kind == ir.Function) {
 			return m.configurable(m.Eval(fallback, scope), fallback)
 		} else if alt == Undefined {
 			return m.Eval(fallback, scope)

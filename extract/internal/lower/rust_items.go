@@ -31,7 +31,9 @@ func (r rustSource) item(n syntax.Node) *ir.Node {
 	case "function_item":
 		return r.declare(n, name, r.functionOf(n, attributes))
 	case "struct_item", "enum_item", "trait_item":
-		return r.declare(n, name, r.typeItem(n))
+		kind := r.typeItem(n)
+		kind.Class.Decorators = r.decorators(slices.DeleteFunc(attributes, func(a syntax.Node) bool { return !strings.Contains(a.First().Text(), "tool") }))
+		return r.declare(n, name, kind)
 	case "impl_item":
 		return r.implementation(n)
 	}
@@ -133,16 +135,7 @@ func (r rustSource) params(list syntax.Node) []ir.Param {
 func (r rustSource) functionOf(n syntax.Node, attributes []syntax.Node) *ir.Node {
 	list := n.Field("parameters")
 	fn := &ir.Func{Name: n.Field("name").Text(), Params: r.params(list), Flags: flagIf(list.Has("self_parameter"), ir.Self)}
-	for _, attribute := range attributes {
-		decorator := r.call(attribute, r.node(attribute.First()), r.arguments(attribute.Field("arguments"))...)
-		ir.Walk(decorator, func(part *ir.Node) bool {
-			if part.Kind == ir.Assign {
-				part.Kind, part.Text, part.A, part.B = ir.Field, part.A.LastName(), part.B, nil
-			}
-			return true
-		})
-		fn.Decorators = append(fn.Decorators, decorator)
-	}
+	fn.Decorators = r.decorators(attributes)
 	node := r.function(n, fn, func() *ir.Node { return r.result(n.Field("body")) })
 	if len(attributes) > 0 {
 		node.Start, _, _ = attributes[0].Span()
@@ -163,4 +156,20 @@ func docComment(text string) string {
 		}
 		lines, text = append(lines, strings.TrimSpace(line)), text[:max(0, start)]
 	}
+}
+
+// decorators lowers attributes to calls, with key = value as a named argument.
+func (r rustSource) decorators(attributes []syntax.Node) []*ir.Node {
+	var decorators []*ir.Node
+	for _, attribute := range attributes {
+		decorator := r.call(attribute, r.node(attribute.First()), r.arguments(attribute.Field("arguments"))...)
+		ir.Walk(decorator, func(part *ir.Node) bool {
+			if part.Kind == ir.Assign {
+				part.Kind, part.Text, part.A, part.B = ir.Field, part.A.LastName(), part.B, nil
+			}
+			return true
+		})
+		decorators = append(decorators, decorator)
+	}
+	return decorators
 }

@@ -49,7 +49,7 @@ type wire struct {
 func libraries() []*library {
 	return []*library{
 		typeScriptSDK(), typeScriptSDK2(), npmFastMCP(), pythonSDK(), pythonFastMCP(), mcpGo(), goSDK(), acrmpMCP(), mcpGolang(),
-		cSharpSDK(), javaSDK(), springAI(), quarkus(), kotlinSDK(), rmcp(),
+		cSharpSDK(), javaSDK(), springAI(), quarkus(), kotlinSDK(), rmcp(), rustMCPSDK(),
 	}
 }
 

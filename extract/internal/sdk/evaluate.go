@@ -76,7 +76,7 @@ func anyOf(sources []*project.Source, needles []string) bool {
 	return slices.ContainsFunc(sources, func(s *project.Source) bool { return containsAny(s.Text(), needles) })
 }
 
-var annotationWords = []string{"McpServerTool", "@Tool", "@McpTool", "#[tool", "::tool("}
+var annotationWords = []string{"McpServerTool", "@Tool", "@McpTool", "#[tool", "::tool(", "mcp_tool("}
 
 func (c *catalog) findDeclared() {
 	for _, lib := range c.used {

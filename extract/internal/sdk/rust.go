@@ -91,3 +91,21 @@ func (c *catalog) declaredRoutes(at *ir.Node, asMap bool) eval.Value {
 	}
 	return c.m.NewList(tools...)
 }
+
+// rustMCPSDK models the library whose tools are structs with an attribute.
+func rustMCPSDK() *library {
+	return &library{
+		name: "rust-mcp-sdk", family: ir.Rust, imports: []string{"rust_mcp_sdk"},
+		wire: func(project.Version) wire { return wire{} },
+		declared: func(c *catalog, module *eval.Module) {
+			for _, declaration := range module.Declarations() {
+				for i := 0; declaration.B.Class != nil && i < len(declaration.B.Class.Decorators); i++ {
+					if at := declaration.B.Class.Decorators[i]; at.LastName() == "mcp_tool" {
+						arguments := c.m.Annotation(at, module.Scope())
+						c.declare(annotated{fn: &ir.Func{Name: declaration.A.Text}, arguments: arguments, at: at}, "", arguments, nil)
+					}
+				}
+			}
+		},
+	}
+}
