@@ -50,7 +50,7 @@ func provenanceOf(hint sdk.Hint, tool *sdk.Tool) Provenance {
 			step, steps := Step{locate(place), role}, provenance.Evidence
 			repeats := len(steps) > 0 && steps[len(steps)-1].Location == step.Location && (role == RoleUsed || role == RolePassed)
 			if place != nil && !repeats {
-				provenance.Evidence = append(steps, step)
+				provenance.Evidence = append(provenance.Evidence, step)
 			}
 		}
 	}

@@ -79,14 +79,15 @@ func (m *Machine) evalCall(n *ir.Node, scope *Scope) Value {
 func (m *Machine) arguments(n *ir.Node, scope *Scope) *Call {
 	call := m.newCall(n, scope)
 	for _, arg := range n.List {
-		if arg != nil && (arg.Kind == ir.Field || arg.Kind == ir.Spread && arg.Flags.Has(ir.Keywords)) {
+		switch {
+		case arg != nil && (arg.Kind == ir.Field || arg.Kind == ir.Spread && arg.Flags.Has(ir.Keywords)):
 			if call.Named == nil {
 				call.Named = m.NewMap(n)
 			}
 			m.fill(call.Named, &ir.Node{List: []*ir.Node{arg}}, scope)
-		} else if arg != nil && arg.Kind == ir.Spread {
+		case arg != nil && arg.Kind == ir.Spread:
 			call.spread(m.Items(m.Eval(arg.A, scope), arg))
-		} else {
+		default:
 			call.Args = append(call.Args, m.Eval(arg, scope))
 		}
 	}
@@ -187,6 +188,9 @@ func (m *Machine) callExternal(callee *External, call *Call) Value {
 	if result := m.models.Call(callee.Path, call); result != nil {
 		m.consume(call)
 		return result
+	}
+	if strings.HasSuffix(callee.Path, "Schema.parse") && ClassOf(call.Arg(0)) == nil {
+		return call.Arg(0)
 	}
 	if function := libraryFunction(callee.Path); function != nil {
 		if result := function(call); result != nil {

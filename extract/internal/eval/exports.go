@@ -59,7 +59,7 @@ func (m *Machine) pythonAttribute(module *Module, name string, at *ir.Node) Valu
 	if module.scope != nil {
 		if slot := module.scope.variable(name); slot != nil {
 			// "from . import sub" in a package's own __init__.py asks the package for the name being defined.
-			if pending, ok := slot.value.(*lazy); !ok || pending.compute != nil || !IsUnknown(pending.value) {
+			if pending, ok := slot.value.(*lazy); !ok || pending.compute != nil || isSymbol(pending.value) || !IsUnknown(pending.value) {
 				return m.Read(slot)
 			}
 		}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcpcensus/extract/internal/ir"
@@ -70,6 +71,9 @@ func (m *Machine) instantiate(class *Class, call *Call) Value {
 		if len(ancestor.instances) < maxAlts {
 			ancestor.instances = append(ancestor.instances, object)
 		}
+	}
+	for i := 0; class.scope.language() == ir.Rust && i < len(call.Args); i++ {
+		m.Put(object, strconv.Itoa(i), call.Args[i], call.At)
 	}
 	m.construct(object, class.line, call)
 	m.models.Built(object)

@@ -118,7 +118,7 @@ func coreFunctions() map[string]builtin {
 			if running := c.M.frame.Func; running != nil && c.M.isHotFunc(running.Node) || mentionsTools(Text(c.Arg(0))) {
 				c.M.Hinder("generated_code", "the program runs source text that it builds", c.At)
 			}
-			return nil
+			return &Unknown{At: c.At}
 		},
 		"ptr.deref pointer.boolderef lo.fromptror objects.requirenonnullelse": func(c *Call) Value {
 			return c.M.mapAlts(c.Arg(0), func(v Value) Value {
@@ -131,7 +131,7 @@ func coreFunctions() map[string]builtin {
 		"argparse.argumentparser": argumentParser,
 		"cmp.or":                  func(c *Call) Value { return c.M.find(c.Rest(0), c.At, c.boolean) },
 		"typing.cast":             func(c *Call) Value { return c.Arg(1) },
-		"proxy":                   func(c *Call) Value { return c.Arg(0) },
+		"proxy":                   proxy,
 		"structuredclone copy.copy copy.deepcopy maps.clone slices.clone": onFirst("clone"),
 		"require importlib.importmodule import":                           require,
 		"module.createrequire":                                            func(*Call) Value { return &Native{Run: require} },
@@ -142,7 +142,7 @@ func coreFunctions() map[string]builtin {
 			if c.At.Kind == ir.Call && c.M.When != nil && c.M.Unit.Family != ir.TypeScript || c.At.LastName() == "exit" && c.M.When != nil {
 				c.M.exit = threw
 			}
-			return nil
+			return &Unknown{At: c.At}
 		},
 		"os.getenv environ.get system.getenv environment.getenvironmentvariable env.var": func(c *Call) Value {
 			if c.M.Unit.Family == ir.Go {
@@ -279,9 +279,11 @@ func anyMethodGroups() map[string]builtin {
 			}
 			return c.This
 		},
-		"then let": func(c *Call) Value { return c.Apply(c.Arg(0, ir.TrailingBlock), c.This) },
-		"also":     func(c *Call) Value { c.Apply(c.Callback(), c.This); return c.This },
-		"do":       func(c *Call) Value { return onlyIf(IsCallable(c.Arg(0)), func() Value { return c.Apply(c.Arg(0)) }) },
+		"createobjectnode": func(c *Call) Value { return c.M.NewMap(c.At) },
+		"createarraynode":  func(c *Call) Value { return c.M.NewList() },
+		"then let":         func(c *Call) Value { return c.Apply(c.Arg(0, ir.TrailingBlock), c.This) },
+		"also":             func(c *Call) Value { c.Apply(c.Callback(), c.This); return c.This },
+		"do":               func(c *Call) Value { return onlyIf(IsCallable(c.Arg(0)), func() Value { return c.Apply(c.Arg(0)) }) },
 		"apply": func(c *Call) Value {
 			return onlyIf(c.Named != nil && runWith(c, c.This) != nil, func() Value { return c.This })
 		},
@@ -298,6 +300,16 @@ func anyMethodGroups() map[string]builtin {
 			return onlyIf(ok, func() Value { return c.M.asMap(object, c.At) })
 		},
 	}
+}
+
+func proxy(c *Call) Value {
+	trap := c.M.Member(c.Arg(1), "get", c.At)
+	if !IsCallable(trap) {
+		return c.Arg(0)
+	}
+	standIn := c.M.NewObject(c.At)
+	standIn.base, standIn.trap = c.Arg(0), trap
+	return standIn
 }
 
 func atomicAccess(c *Call) Value {

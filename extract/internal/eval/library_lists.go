@@ -117,6 +117,7 @@ func listMethodGroups() map[string]builtin {
 			}
 			return c.This
 		},
+		"addobject":                   func(c *Call) Value { node := c.M.NewMap(c.At); c.extendThis(c.M.NewList(node)); return node },
 		"values":                      receiver,
 		"keys":                        func(c *Call) Value { return c.This },
 		"entries enumerate withindex": func(c *Call) Value { return c.M.view(c.This, c.At, pairsView) },
@@ -171,7 +172,7 @@ func loosen(c *Call) Value {
 			list.Items[i].When = c.M.doubt(c.At)
 		}
 	}
-	return nil
+	return &Unknown{At: c.At}
 }
 
 // bounds resolves the arguments of a slice.
@@ -246,10 +247,10 @@ func collectionConstructors() map[string]builtin {
 		}
 	}
 	return map[string]builtin{
-		"list tuple array arraylist linkedlist copyonwritearraylist vec sorted reversed iter deque": from(0),
-		"set frozenset hashset linkedhashset treeset btreeset":                                      from(ir.Set),
+		"list tuple array arraylist linkedlist copyonwritearraylist vec jsonarray sorted reversed iter deque": from(0),
+		"set frozenset hashset linkedhashset treeset btreeset":                                                from(ir.Set),
 		`map dict weakmap hashmap linkedhashmap treemap concurrenthashmap enummap dictionary concurrentdictionary sorteddictionary
-		 ordereddict btreemap indexmap`: newMapFrom,
+		 ordereddict jsonobject btreemap indexmap`: newMapFrom,
 		"defaultdict": func(c *Call) Value {
 			table := c.M.NewMap(c.At)
 			table.factory = c.Arg(0)

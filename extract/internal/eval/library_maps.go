@@ -30,6 +30,15 @@ func assign(c *Call) Value {
 	return c.Arg(0)
 }
 
+// put sets an entry. A JSON answer is built this way, and is one as soon as it has its tools.
+func (c *Call) put(value Value) Value {
+	c.M.setIndex(c.This, c.Arg(0), value, c.At)
+	if table, ok := c.This.(*Object); ok && Text(c.Arg(0)) == "tools" {
+		c.M.models.Built(table)
+	}
+	return value
+}
+
 // lookUp returns a map's entry, or the fallback where there is none.
 func (c *Call) lookUp(fallback func() Value) Value {
 	return c.M.mapAlts(c.M.index(c.This, c.Arg(0), c.At), func(found Value) Value {
@@ -61,13 +70,12 @@ func mapMethodGroups() map[string]builtin {
 	}
 	return map[string]builtin{
 		"get getordefault getvalueordefault getvalue": func(c *Call) Value { return c.lookUp(second(c)) },
-		"set put add insert tryadd": func(c *Call) Value {
-			c.M.setIndex(c.This, c.Arg(0), c.Arg(1), c.At)
-			return c.This
-		},
-		"setdefault putifabsent":   func(c *Call) Value { return keep(c, second(c)) },
-		"computeifabsent getorput": func(c *Call) Value { return keep(c, func() Value { return c.Apply(c.Callback(), c.Arg(0)) }) },
-		"has containskey contains": func(c *Call) Value { return c.M.binary("has", c.This, c.Arg(0), c.At) },
+		"set put add insert tryadd addproperty":       func(c *Call) Value { c.put(c.Arg(1)); return c.This },
+		"putarray":                                    func(c *Call) Value { return c.put(c.M.NewList()) },
+		"putobject":                                   func(c *Call) Value { return c.put(c.M.NewMap(c.At)) },
+		"setdefault putifabsent":                      func(c *Call) Value { return keep(c, second(c)) },
+		"computeifabsent getorput":                    func(c *Call) Value { return keep(c, func() Value { return c.Apply(c.Callback(), c.Arg(0)) }) },
+		"has containskey contains":                    func(c *Call) Value { return c.M.binary("has", c.This, c.Arg(0), c.At) },
 		"trygetvalue": func(c *Call) Value {
 			if out := c.At.List; len(out) == 2 && out[1] != nil && out[1].Kind == ir.Declare {
 				c.M.bind(out[1].A, c.M.index(c.This, c.Arg(0), c.At), c.scope, declaring)

@@ -172,9 +172,10 @@ func (m *Machine) Annotation(n *ir.Node, scope *Scope) *Object {
 	record := m.NewObject(n)
 	for _, arg := range n.List {
 		name, value := "value", arg
-		if arg.Kind == ir.Field {
+		switch arg.Kind {
+		case ir.Field:
 			name, value = arg.Text, arg.A
-		} else if arg.Kind == ir.Call {
+		case ir.Call:
 			name = arg.LastName()
 		}
 		if value != nil && value.Kind == ir.Call && Fold(name) == "annotations" {

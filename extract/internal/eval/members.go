@@ -69,9 +69,17 @@ func (m *Machine) objectMember(object *Object, name string, at *ir.Node) Value {
 	if slot := object.Slot(name); slot != nil && (!object.isMap || object.loose) {
 		return m.ReadField(object, slot)
 	}
+	if object.trap != nil {
+		return m.Call(object.trap, m.newCall(cmp.Or(at, object.At), nil, object.base, Str{Text: name}, object))
+	}
 	if object.Class != nil {
 		if value := m.classMember(object.Class.lineage(m), object, name, at); value != nil {
 			return value
+		}
+		if name != "deref" && m.Unit.Family == ir.Rust && object.Class.method(m, "deref") != nil {
+			if inner := m.Invoke(object, "deref", m.newCall(cmp.Or(at, object.At), nil)); ClassOf(inner) != object.Class {
+				return m.ownMember(inner, name, at)
+			}
 		}
 	}
 	return m.modelledMember(object, name, at)

@@ -177,7 +177,7 @@ func (m *Machine) evalImport(n *ir.Node, scope *Scope) Value {
 	case ir.TypeScript, ir.Python:
 		target := m.locate(from, n.Text)
 		// An import statement runs its module only if that may matter; reading a name from it always does.
-		if source := m.Project.Source(target); source != nil && n.Flags.Has(ir.Optional) && !(m.isWarm(source) && m.mayRegister(source.Package)) {
+		if source := m.Project.Source(target); source != nil && n.Flags.Has(ir.Optional) && (!m.isWarm(source) || !m.mayRegister(source.Package)) {
 			return Undefined
 		}
 		return m.importFile(target, n.Text, n)

@@ -86,6 +86,8 @@ type table struct {
 	strays []Item
 	// factory makes the value of a missing entry.
 	factory Value
+	// trap is the get handler of a JavaScript proxy, whose target is base.
+	trap Value
 }
 
 // NewObject returns an empty record.

@@ -60,7 +60,8 @@ func (m *Machine) Run() {
 	m.discover()
 	for _, source := range m.startingFiles() {
 		if m.modules[source.Path] == nil {
-			m.From(&Root{Package: source.Package, Unreferenced: m.isOrphan(source)}, nil, func() { m.Load(source) })
+			root := &Root{Package: source.Package, Unreferenced: m.isOrphan(source), Guessed: isScript(source) && len(m.found) > 0}
+			m.From(root, nil, func() { m.Load(source) })
 		}
 	}
 	m.drain()
@@ -113,6 +114,9 @@ func (m *Machine) startingFiles() []*project.Source {
 	rank := func(source *project.Source) int {
 		folder := strings.TrimPrefix(path.Dir(source.Path), source.Package.Dir)
 		name := strings.TrimSuffix(path.Base(source.Path), path.Ext(source.Path))
+		if isScript(source) {
+			return 1 << 21
+		}
 		if at := slices.Index(entryNames, name); at >= 0 && source.Language.Scripted() && strings.Count(strings.Trim(folder, "/"), "/") <= 1 {
 			return len(folder)*len(entryNames) + at
 		}
@@ -124,7 +128,7 @@ func (m *Machine) startingFiles() []*project.Source {
 		case source.Language == ir.Go && strings.Contains(source.Text(), "\nfunc init()") && m.isWarm(source) && len(m.search.marks) > 0:
 		case !m.Project.InScope(source):
 			continue
-		case m.search.marks[source.Path] == nil && (rank(source) == 1<<20 || !m.search.hotPackages[source.Package] || strings.HasSuffix(source.Path, "x")):
+		case m.search.marks[source.Path] == nil && (rank(source) >= 1<<20 || !m.search.hotPackages[source.Package] || strings.HasSuffix(source.Path, "x")):
 			continue
 		}
 		files = append(files, source)
@@ -133,6 +137,11 @@ func (m *Machine) startingFiles() []*project.Source {
 		return cmp.Or(cmp.Compare(m.Unit.Dependents[a.Package], m.Unit.Dependents[b.Package]), cmp.Compare(rank(a), rank(b)))
 	})
 	return files
+}
+
+// isScript reports whether a file is among a project's chores, which seldom start its server.
+func isScript(source *project.Source) bool {
+	return strings.HasPrefix(source.Path, path.Join(source.Package.Dir, "scripts")+"/")
 }
 
 // isOrphan reports whether a script is no entry point and no other file names it.
@@ -181,7 +190,7 @@ func (m *Machine) start(hot *site) {
 	if m.search.called[hot.node] || !m.Project.InScope(hot.source) {
 		return
 	}
-	root := &Root{Package: hot.source.Package, Guessed: hot.node.Func == nil || len(hot.node.Func.Parameters()) > 0 || hot.owners != nil}
+	root := &Root{Package: hot.source.Package, Guessed: hot.node.Func == nil || len(hot.node.Func.Parameters()) > 0 || hot.owners != nil || isScript(hot.source)}
 	root.Unreferenced = !hot.referenced && hot.owners == nil && Fold(hot.name) != "main" && !strings.Contains(hot.name, " ")
 	m.From(root, nil, func() {
 		module := m.Load(hot.source)

@@ -40,7 +40,8 @@ func (m *Machine) uses(word string, target *site) []mark {
 	// Registering is what a method named so is for, whichever file calls it.
 	registers := strings.HasPrefix(Fold(word), "regist") || mentionsTools(word)
 	return slices.DeleteFunc(marks, func(use mark) bool {
-		return !(knowsOwner(use.source, target, word) || registers && mentionsTools(use.source.Text())) || !compound && !looksCalled(use, word)
+		related := knowsOwner(use.source, target, word) || registers && mentionsTools(use.source.Text())
+		return !related || !compound && !looksCalled(use, word)
 	})
 }
 

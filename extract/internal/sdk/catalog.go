@@ -241,14 +241,15 @@ func mayBeServer(unknown *eval.Unknown, family ir.Language) bool {
 
 // Built implements eval.Models.
 func (c *catalog) Built(object *eval.Object) {
-	if object.Class != nil && serverOf(object) != nil {
+	switch {
+	case object.Class != nil && serverOf(object) != nil:
 		c.subclassed = append(c.subclassed, object)
-	} else if c.listsTools(object) {
+	case c.listsTools(object):
 		for _, item := range c.m.Items(c.field(object, "tools"), object.At) {
 			c.m.NoteProgress(eval.Text(c.field(item.Value, "name")))
 		}
 		c.listings = append(c.listings, listing{library: c.used[0], answer: object, root: c.m.Root, at: object.At})
-	} else if len(c.definitions) < maxDefinitions && looksLikeTool(object) {
+	case len(c.definitions) < maxDefinitions && looksLikeTool(object):
 		c.definitions = append(c.definitions, object)
 		c.m.NoteDefinition()
 	}

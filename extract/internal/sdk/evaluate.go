@@ -196,7 +196,9 @@ func (c *catalog) reportUnreached() {
 			continue
 		}
 		c.m.Unreached(source, func(call *ir.Node) {
-			if slices.ContainsFunc(c.used, func(lib *library) bool { return slices.Contains(lib.registrars, call.A.Text) }) {
+			// Any object may have a method called "tool".
+			likely := call.A.Text != "tool" || containsAny(strings.ToLower(call.A.A.LastName()), []string{"server", "mcp", "app"})
+			if likely && slices.ContainsFunc(c.used, func(lib *library) bool { return slices.Contains(lib.registrars, call.A.Text) }) {
 				c.m.Hinder("unreached", "a registration was never reached", call)
 			}
 		})

@@ -42,6 +42,7 @@ func (c *catalog) looseEnds(found []*Tool) []*Tool {
 		names[tool.Name], places[tool.Named] = true, true
 	}
 	var loose []*Tool
+	addable := c.addableHints()
 	c.m.Refill()
 	c.m.From(&eval.Root{}, nil, func() {
 		for _, definition := range c.definitions {
@@ -50,7 +51,7 @@ func (c *catalog) looseEnds(found []*Tool) []*Tool {
 				continue
 			}
 			if source := c.m.Project.Source(definition.At.File.Path); source != nil && c.m.Project.InScope(source) {
-				names[name.Text], loose = true, append(loose, c.assume(definition, name, source))
+				names[name.Text], loose = true, append(loose, c.assume(definition, name, source, addable))
 			}
 		}
 	})
@@ -62,11 +63,33 @@ func isToolName(name string) bool {
 	return strings.Trim(name, "-_.") != "" && len(name) <= 128 && !strings.ContainsAny(name, " \n")
 }
 
+var hintAssignment = regexp.MustCompile(`^["']?\s*[:=(]\s*[^b\s=]`)
+
+// addableHints reports which hints are given a value somewhere other than among the definitions.
+func (c *catalog) addableHints() (addable [4]bool) {
+	defining := map[string]bool{}
+	for _, definition := range c.definitions {
+		if annotations, ok := c.field(definition, "annotations").(*eval.Object); ok && annotations.At != nil {
+			defining[annotations.At.File.Path] = true
+		}
+	}
+	for _, source := range c.unit.Sources {
+		for i := range addable {
+			for _, word := range []string{hintNames[i], goHintFields[i], snakeHintNames[i]} {
+				addable[i] = addable[i] || !defining[source.Path] && slices.ContainsFunc(source.Offsets(word), func(at int) bool {
+					return hintAssignment.MatchString(source.Text()[at+len(word) : min(len(source.Text()), at+len(word)+20)])
+				})
+			}
+		}
+	}
+	return addable
+}
+
 // assume describes a definition whose way to the SDK is unknown, and so may add the hints that it does not write.
-func (c *catalog) assume(definition *eval.Object, name eval.Str, source *project.Source) *Tool {
+func (c *catalog) assume(definition *eval.Object, name eval.Str, source *project.Source, addable [4]bool) *Tool {
 	tool := c.describeAs(&entry{library: c.used[0], tool: definition, at: definition.At, root: &eval.Root{Package: source.Package}, assumed: true}, name)
 	for i := range tool.Hints {
-		if hint := &tool.Hints[i]; hint.Advertised == Unset && !hint.DroppedBySDK && c.anySource([]string{hintNames[i][1:], snakeHintNames[i]}) {
+		if hint := &tool.Hints[i]; hint.Advertised == Unset && !hint.DroppedBySDK && addable[i] {
 			hint.Advertised = Unknown
 		}
 	}

@@ -41,7 +41,9 @@ func pythonCall(c *catalog, owner, name string, call *eval.Call) eval.Value {
 	switch name {
 	case "FastMCP", "MCPServer", "Server":
 		return c.pythonServer(name, call)
-	case "from_openapi", "from_fastapi", "as_proxy", "create_proxy", "from_client", "FastMCPProxy", "FastMCPOpenAPI":
+	case "from_openapi":
+		return c.fromOpenAPI(call)
+	case "from_fastapi", "as_proxy", "create_proxy", "from_client", "FastMCPProxy", "FastMCPOpenAPI":
 		created := c.newServer(call)
 		c.register(created.object, &eval.Unknown{At: call.At, From: name}, call)
 		return created.object

@@ -19,7 +19,7 @@ func typeScriptSDK() *library {
 		},
 		registrars: []string{"tool", "registerTool", "registerToolTask"},
 		call:       typeScriptCall, member: typeScriptMember,
-		wire: func(v project.Version) wire { return wire{exact: true} },
+		wire: func(project.Version) wire { return wire{exact: true} },
 	}
 }
 

@@ -19,7 +19,7 @@ func noSDK(family ir.Language) *library {
 	}
 }
 
-var serverWords = []string{"McpServer", "MCPServer", "mcp_server", "NewServer", "ServerTransport", "McpModule", "FastApiMCP", "xmcp"}
+var serverWords = []string{"McpServer", "MCPServer", "mcp_server", "NewServer", "ServerTransport", "McpModule", "FastApiMCP", "xmcp", "McpRouter", "StdioTransport"}
 
 // otherSDK returns a model that knows only the name of the MCP library with which the unit seems to build a server, or nil.
 func (c *catalog) otherSDK() *library {
@@ -70,6 +70,9 @@ func (c *catalog) withoutServer() Outcome {
 			obstacle.Code, obstacle.Detail = "unreadable_file", "a source file is too large to read"
 		case c.seeded && strings.Contains(source.Text(), "tools/list") && strings.Contains(source.Text(), "setRequestHandler("):
 			obstacle.Code, obstacle.Detail = "bundle", "the SDK is bundled into the server's own code"
+		case c.seeded && c.used[0].name == "" && strings.Contains(source.Text(), "tools/list") && strings.Contains(source.Text(), "inputSchema") &&
+			strings.Contains(source.Text(), "serverInfo"):
+			obstacle.Code, obstacle.Detail = "unreached", "it answers tools/list itself, in a way that was not followed"
 		default:
 			continue
 		}

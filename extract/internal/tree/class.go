@@ -28,7 +28,7 @@ var folderClasses = map[string]Class{
 	"test": Test, "tests": Test, "__tests__": Test, "__test__": Test, "__mocks__": Test, "__snapshots__": Test,
 	"__fixtures__": Test, "__toolsnaps__": Test, "testdata": Test, "test-data": Test, "fixtures": Test, "e2e": Test,
 	"integration-tests": Test, "integration_tests": Test, "integrationtest": Test, "testfixtures": Test,
-	"test-utils": Test, "testutil": Test, "testhelpers": Test, "test-helpers": Test, "mcptest": Test, "testutils": Test, "evals": Test, "benches": Test,
+	"test-utils": Test, "testutil": Test, "testing": Test, "testhelpers": Test, "test-helpers": Test, "mcptest": Test, "testutils": Test, "evals": Test, "benches": Test,
 
 	"example": Example, "examples": Example, "sample": Example, "samples": Example, "demo": Example, "demos": Example,
 	"cookbook": Example, "benchmarks": Example, ".github": Example, ".claude": Example, ".agents": Example,

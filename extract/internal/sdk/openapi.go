@@ -1,0 +1,52 @@
+package sdk
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/eval"
+)
+
+const maxOpenAPIName = 56
+
+var httpMethods = []string{"get", "put", "post", "delete", "patch", "options", "head"}
+
+// fromOpenAPI models FastMCP's server with one tool for each operation of a document that the repository holds.
+func (c *catalog) fromOpenAPI(call *eval.Call) eval.Value {
+	created := c.newServer(call)
+	paths, known := c.field(call.Arg(0, "openapi_spec"), "paths").(*eval.Object)
+	if !known || call.Arg(-1, "route_maps") != eval.Undefined {
+		c.register(created.object, &eval.Unknown{At: call.At, From: "from_openapi"}, call)
+		return created.object
+	}
+	for _, path := range paths.Slots() {
+		operations, _ := c.m.Read(path).(*eval.Object)
+		for i := 0; operations != nil && i < len(operations.Slots()); i++ {
+			if method := operations.Slots()[i]; slices.Contains(httpMethods, method.Key) {
+				c.addOperation(created, path.Key, method, call)
+			}
+		}
+	}
+	return created.object
+}
+
+func (c *catalog) addOperation(to *server, path string, method *eval.Slot, call *eval.Call) {
+	operation := c.m.Read(method)
+	id := c.field(operation, "operationId")
+	route := c.record("HTTPRoute", method.At, "operation_id", id, "path", eval.Str{Text: path}, "tags", c.field(operation, "tags"),
+		"method", eval.Str{Text: strings.ToUpper(method.Key)})
+	name, _ := eval.AsStr(id)
+	renamed := eval.Text(c.m.Invoke(call.Arg(-1, "mcp_names"), "get", call.With(id)))
+	name.Text, _, _ = strings.Cut(cmp.Or(renamed, name.Text), "__")
+	name.Text = strings.Trim(notAlphanumeric.ReplaceAllString(name.Text, "_"), "_")
+	name.Text = name.Text[:min(len(name.Text), maxOpenAPIName)]
+	tool := c.record("Tool", method.At, "name", name, "description", c.field(operation, "summary"))
+	call.Apply(call.Arg(-1, "mcp_component_fn"), route, tool)
+	c.m.Each(call.Apply(call.Arg(-1, "route_map_fn"), route, &eval.External{Path: "MCPType.TOOL"}), func(kind eval.Value) eval.Value {
+		if symbol, ok := kind.(*eval.External); !ok || strings.HasSuffix(symbol.Path, ".TOOL") {
+			c.register(to.object, tool, call)
+		}
+		return nil
+	})
+}
