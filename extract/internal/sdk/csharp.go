@@ -80,7 +80,7 @@ func cSharpDeclared(c *catalog, module *eval.Module) {
 		when, exposed := c.isExposed(method.class)
 		if c.scansAssembly && method.class != nil && method.class.Decorated("McpServerToolType") {
 			when, exposed = nil, true
-		} else if c.scansAssembly && len(c.exposed) == 0 {
+		} else if (c.scansAssembly || len(c.listings) > 0) && len(c.exposed) == 0 {
 			exposed = false
 		}
 		if description := slices.IndexFunc(method.fn.Decorators, func(d *ir.Node) bool { return d.LastName() == "Description" }); description >= 0 {

@@ -25,7 +25,8 @@ func looksLikeTool(object *eval.Object) bool {
 	if kind := strings.ToLower(object.Type); strings.HasSuffix(kind, "tool") {
 		return kind == "tool" || strings.Contains(kind, "mcp")
 	}
-	return has("description") && (has("inputschema") || has("annotations") || has("schema") && (has("handler") || has("execute")))
+	isResource := has("uritemplate") || has("uri") || has("mimetype")
+	return !isResource && has("description") && (has("inputschema") || has("annotations") || has("schema") && (has("handler") || has("execute")))
 }
 
 func (c *catalog) looseEnds(found []*Tool) []*Tool {

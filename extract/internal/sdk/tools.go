@@ -199,20 +199,33 @@ func markPresets(tools []*Tool) {
 	}
 }
 
-// withoutModeAliases lists a tool once where modes differ only in a prefix that they put before its name.
+// minAliases is how many tools must repeat under one prefix before that is taken for a mode and not for chance.
+const minAliases = 10
+
+// withoutModeAliases lists a tool once where modes differ only in a prefix that they put before every name.
 func withoutModeAliases(tools []*Tool) []*Tool {
-	type identity struct {
-		pkg         *project.Package
-		registered  *ir.Node
-		description string
+	type key struct {
+		registered *ir.Node
+		name       string
 	}
-	firsts := map[identity]*Tool{}
-	return slices.DeleteFunc(tools, func(tool *Tool) bool {
-		key := identity{tool.Package, tool.Registered, tool.Description}
-		first := firsts[key]
-		if first == nil && tool.When != nil && tool.Description != "" {
-			firsts[key] = tool
+	places := map[key]int{}
+	for i, tool := range tools {
+		if tool.When != nil {
+			places[key{tool.Registered, tool.Name}] = i
 		}
-		return first != nil && tool.When != nil && (strings.HasSuffix(first.Name, "_"+tool.Name) || strings.HasSuffix(tool.Name, "_"+first.Name))
-	})
+	}
+	later := map[string][]*Tool{}
+	for i, tool := range tools {
+		prefix, rest, _ := strings.Cut(tool.Name, "_")
+		if twin, exists := places[key{tool.Registered, rest}]; exists && tool.When != nil {
+			later[prefix] = append(later[prefix], tools[max(i, twin)])
+		}
+	}
+	aliases := map[*Tool]bool{}
+	for _, group := range later {
+		for _, tool := range group {
+			aliases[tool] = len(group) >= minAliases
+		}
+	}
+	return slices.DeleteFunc(tools, func(tool *Tool) bool { return aliases[tool] })
 }
