@@ -60,9 +60,13 @@ func failed(err error) reply {
 	return reply{Fault: len(faults), Message: err.Error()}
 }
 
+// headroom is allocated and never touched: it takes no memory, but makes the collector run less often on a small heap.
+const headroom = 48 << 20
+
 func serve(in io.Reader, out io.Writer) {
 	// Ctrl-C reaches the whole process group, but only the parent knows that it is no crash.
 	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	defer runtime.KeepAlive(make([]byte, headroom))
 	go watchMemory()
 	requests := make(chan request)
 	go readRequests(in, requests)
@@ -95,7 +99,7 @@ func readRequests(in io.Reader, requests chan<- request) {
 func load(archive crawl.Archive) (*crawl.Tree, reply) {
 	// Left alone, the heap of a large repository would stay resident while the other workers meet theirs.
 	var heap runtime.MemStats
-	if runtime.ReadMemStats(&heap); heap.HeapAlloc > 48<<20 {
+	if runtime.ReadMemStats(&heap); heap.HeapAlloc > headroom+64<<20 {
 		debug.FreeOSMemory()
 	}
 	tree, err := archive.Read()

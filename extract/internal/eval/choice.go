@@ -49,7 +49,8 @@ func (m *Machine) configurable(standard Value, at *ir.Node) Value {
 
 // choose makes the simplest value that covers the alternatives. A nil Value among them never arises.
 func (m *Machine) choose(given []Alt) Value {
-	var alts, lists []Alt
+	var lists []Alt
+	others := distinctAlts{alts: make([]Alt, 0, len(given))}
 	for _, outer := range given {
 		if outer.Value == nil {
 			continue
@@ -61,11 +62,12 @@ func (m *Machine) choose(given []Alt) Value {
 			if _, isList := alt.Value.(*List); isList {
 				lists = addAlt(lists, alt)
 			} else {
-				alts = addAlt(alts, alt)
+				others.add(alt)
 			}
-			m.steps += len(alts) / 16
+			m.steps += len(others.alts) / 16
 		}
 	}
+	alts := others.alts
 	// A counter that several paths advance would otherwise keep every value that it has had.
 	if len(alts) > 8 && !slices.ContainsFunc(alts, func(alt Alt) bool { _, is := alt.Value.(Num); return !is && !IsUnknown(alt.Value) }) {
 		alts = []Alt{{Value: &Unknown{}}}

@@ -104,7 +104,7 @@ func (m *Machine) recurses(fn *Func, call *Call) bool {
 			continue
 		}
 		repeats := frame.Func.closure == fn.closure && same(frame.Func.this, fn.this) && slices.EqualFunc(frame.Call.Args, call.Args, same)
-		if count++; repeats || count > 1 && slices.ContainsFunc(call.Args, IsUnknown) {
+		if count++; repeats || count > 1 && slices.ContainsFunc(call.Args, isAllUnknown) {
 			return true
 		}
 	}
@@ -112,6 +112,11 @@ func (m *Machine) recurses(fn *Func, call *Call) bool {
 		m.Hinder("recursion", "a function calls itself without end", call.At)
 	}
 	return count >= maxRecursion
+}
+
+// isAllUnknown reports whether every alternative of a value is unknown, or nothing.
+func isAllUnknown(v Value) bool {
+	return !IsNothing(v) && !slices.ContainsFunc(Alts(v), func(alt Alt) bool { return !IsUnknown(alt.Value) && !IsNothing(alt.Value) })
 }
 
 func (m *Machine) invoke(fn *Func, call *Call) Value {

@@ -139,6 +139,10 @@ func (c *Call) join(parts, separator Value) Value {
 	}
 	var joined Value = Str{At: c.At}
 	for i, item := range c.M.Items(parts, c.At) {
+		// Each uncertain part multiplies the spellings.
+		if len(Alts(joined)) > fewAlts && len(Alts(item.Value)) > 1 {
+			return &Unknown{At: c.At}
+		}
 		longer := joined
 		if i > 0 {
 			longer = c.M.Concatenate(joined, separator, c.At)

@@ -321,19 +321,24 @@ func (m *Machine) Unreached(source *project.Source, visit func(*ir.Node)) {
 	if module == nil {
 		return
 	}
+	var enter func(n *ir.Node) bool
+	enter = func(n *ir.Node) bool {
+		switch {
+		case !m.isHot(n), n.Kind == ir.If && n.A != nil && n.A.Kind == ir.Bool:
+			return false
+		case n.Kind == ir.Function && !m.isHotFunc(n):
+			// Walking on would parse the body for nothing.
+			for _, decorator := range n.Func.Decorators {
+				ir.Walk(decorator, enter)
+			}
+			return false
+		case n.Kind == ir.Call && n.A != nil && n.A.Kind == ir.Member && !m.search.called[n]:
+			visit(n)
+		}
+		return true
+	}
 	for _, statement := range module.File.Body {
-		ir.Walk(statement, func(n *ir.Node) bool {
-			if !m.isHot(n) {
-				return false
-			}
-			if n.Kind == ir.If && n.A != nil && n.A.Kind == ir.Bool {
-				return false
-			}
-			if n.Kind == ir.Call && n.A != nil && n.A.Kind == ir.Member && !m.search.called[n] {
-				visit(n)
-			}
-			return true
-		})
+		ir.Walk(statement, enter)
 	}
 }
 

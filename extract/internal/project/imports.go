@@ -18,6 +18,9 @@ func (p *Project) ResolvePython(from *Source, name string) string {
 	if dots := len(name) - len(relative); dots > 0 {
 		return p.PythonModule(path.Join(from.Path, strings.Repeat("../", dots), subpath))
 	}
+	if first, _, _ := strings.Cut(name, "."); !p.pythonNames()[first] {
+		return ""
+	}
 	if slices.ContainsFunc(neverLocal, func(pattern string) bool { _, ok := matchStar(pattern, name+"."); return ok }) {
 		return ""
 	}
@@ -31,10 +34,8 @@ func (p *Project) ResolvePython(from *Source, name string) string {
 	if !strings.Contains(name, ".") && from.Package.manifest().needs[name] {
 		roots = nil
 	}
-	for _, pkg := range p.Packages {
-		if pkg.Family == ir.Python && pkg != from.Package && from.Package.uses(pkg) {
-			roots = append(roots, pkg.Dir, path.Join(pkg.Dir, "src"))
-		}
+	for _, pkg := range from.Package.used() {
+		roots = append(roots, pkg.Dir, path.Join(pkg.Dir, "src"))
 	}
 	for _, root := range roots {
 		if found := p.PythonModule(path.Join(root, subpath)); found != "" && (found != from.Path || strings.Contains(name, ".")) {

@@ -93,15 +93,20 @@ func (pkg *Package) readManifest() manifest {
 // Name is the name that the package's manifest gives it.
 func (pkg *Package) Name() string { return pkg.manifest().name }
 
-func (pkg *Package) uses(other *Package) bool {
-	switch {
-	case pkg.Family == ir.Java:
+func (pkg *Package) findUsed() []*Package {
+	uses := func(other *Package) bool { return other.Name() != "" && pkg.manifest().needs[other.Name()] }
+	if pkg.Family == ir.Java {
 		// Build scripts are programs; a module that they name is taken to be a dependency.
-		return other.Dir != "." && len(Find(pkg.BuildScripts(), path.Base(other.Dir))) > 0
-	case other.Name() == "":
-		return false
+		scripts := pkg.BuildScripts()
+		uses = func(other *Package) bool { return other.Dir != "." && len(Find(scripts, path.Base(other.Dir))) > 0 }
 	}
-	return pkg.manifest().needs[other.Name()]
+	var used []*Package
+	for _, other := range pkg.project.Packages {
+		if other != pkg && other.Family == pkg.Family && uses(other) {
+			used = append(used, other)
+		}
+	}
+	return used
 }
 
 // BuildScripts returns the text of a JVM package's build files.

@@ -21,6 +21,8 @@ type Project struct {
 	sources   map[string]*Source
 	folders   map[string][]*Source
 	tsconfigs sync.Map
+	// pythonNames holds every name with which an import of the repository's own code can start.
+	pythonNames func() map[string]bool
 }
 
 // Package is the source that one manifest governs, in one family of languages.
@@ -32,6 +34,8 @@ type Package struct {
 
 	project  *Project
 	manifest func() manifest
+	// used lists the other packages of the repository that this one depends on.
+	used func() []*Package
 }
 
 // Family groups the languages that can name each other's declarations.
@@ -57,6 +61,7 @@ type packageKey struct {
 // New sorts the files of a tree into packages. It reads none of them.
 func New(files *tree.Tree) *Project {
 	p := &Project{Tree: files, sources: map[string]*Source{}, folders: map[string][]*Source{}}
+	p.pythonNames = sync.OnceValue(p.findPythonNames)
 	manifests := map[packageKey]bool{}
 	for _, file := range files.Under(".") {
 		for _, name := range []string{path.Base(file.Path), path.Ext(file.Path)} {
@@ -97,8 +102,21 @@ func New(files *tree.Tree) *Project {
 func (p *Project) addPackage(key packageKey) *Package {
 	pkg := &Package{Dir: key.dir, Family: key.family, project: p}
 	pkg.manifest = sync.OnceValue(pkg.readManifest)
+	pkg.used = sync.OnceValue(pkg.findUsed)
 	p.Packages = append(p.Packages, pkg)
 	return pkg
+}
+
+func (p *Project) findPythonNames() map[string]bool {
+	names := map[string]bool{}
+	for _, file := range p.Tree.Under(".") {
+		if module, isPython := strings.CutSuffix(file.Path, ".py"); isPython {
+			for name := range strings.SplitSeq(module, "/") {
+				names[name] = true
+			}
+		}
+	}
+	return names
 }
 
 var builtFolders = []string{"dist", "build", "out", "bundle", ".next"}

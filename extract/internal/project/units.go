@@ -31,8 +31,8 @@ func (p *Project) Units() []*Unit {
 			return
 		}
 		leader[pkg] = pkg
-		for _, other := range p.Packages {
-			if other != pkg && other.Family == pkg.Family && len(other.Sources) > 0 && pkg.uses(other) {
+		for _, other := range pkg.used() {
+			if len(other.Sources) > 0 {
 				visit(other)
 				dependents[other]++
 				leader[find(other)] = find(pkg)
