@@ -1,7 +1,14 @@
 package main
 
-// headroom is never touched, so it takes no memory. The collector counts it as live, and so runs less often
-// while the heap is small, where it would otherwise cost a tenth of a scan.
-var headroom []byte //nolint:unused // being there is its use
+import (
+	"runtime"
+	"runtime/debug"
+)
 
-func init() { headroom = make([]byte, 48<<20) }
+// firstGCPercent puts off the first collection until the heap holds 96 MB, which most scans never reach.
+const firstGCPercent = 2400
+
+func init() {
+	// The cleanup runs after that collection, and restores the usual pace.
+	runtime.AddCleanup(new([64]byte), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(firstGCPercent))
+}

@@ -82,6 +82,46 @@ func TestLazyParsingChangesNoFixture(t *testing.T) {
 	}
 }
 
+func TestTruncatedFilesAreLowered(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/tricky.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range archive.Files {
+		for end := 0; end < len(file.Data); end += 11 {
+			describe(t, *frontEnds[path.Ext(file.Name)], file.Name, string(file.Data[:end]))
+		}
+	}
+}
+
+func TestErrorInABodyIsListedOnceTheBodyIsNeeded(t *testing.T) {
+	file, err := File("a.py", "import os\n\ndef broken():\n    first = os.getcwd()\n    return a ) body ( that is not Python\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	file.Body[len(file.Body)-1].B.Func.Body()
+	if errors := file.Errors.All(); len(errors) == 0 || errors[0].Line != 5 {
+		t.Errorf("got the errors %v, want one on line 5", errors)
+	}
+}
+
+func BenchmarkFile(b *testing.B) {
+	body := strings.Repeat("    rows = [client.fetch(name, page=page) for page in range(limit) if page]\n", 20)
+	text := strings.Repeat("@mcp.tool()\ndef list_rows(name: str, limit: int = 10):\n"+body, 100)
+	whole := *frontEnds[".py"]
+	whole.dialect = nil
+	for name, front := range map[string]*frontEnd{"outline": frontEnds[".py"], "whole": &whole} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				if _, err := front.lower("a.py", text); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
 var sources = flag.String("sources", "", "a `folder` of real source to parse both ways")
 
 func TestLazyParsingChangesNoRealSource(t *testing.T) {

@@ -113,7 +113,7 @@ func (s *braceScanner) quoted(hole string) {
 			if hole == "{" && strings.HasPrefix(s.rest(), "{") {
 				s.at++
 			} else if hole != "" && strings.HasSuffix(s.text[:s.at], hole) && !strings.HasSuffix(s.text[:s.at], `\${`) {
-				s.closeBrace()
+				s.nested(s.closeBrace)
 			}
 		}
 	}

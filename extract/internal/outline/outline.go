@@ -35,6 +35,21 @@ type scanner struct {
 	at     int
 	cuts   []Cut
 	unsure bool
+	// nesting counts the open strings, each in a hole of the one before.
+	nesting int
+}
+
+// maxNesting keeps the scanners' own recursion shallow.
+const maxNesting = 50
+
+// nested reads code that lies in a string's hole.
+func (s *scanner) nested(read func()) {
+	if s.nesting++; s.nesting > maxNesting {
+		s.giveUp()
+	} else {
+		read()
+	}
+	s.nesting--
 }
 
 func (s *scanner) cut(start, end int, standIn string) { s.fold(Fold{}, start, end, standIn) }

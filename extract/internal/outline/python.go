@@ -67,7 +67,7 @@ func (s *pythonScanner) statement() (statement, bool) {
 	return statement{}, false
 }
 
-// endOfLine moves past a logical line, and returns where its code ends.
+// endOfLine moves past a logical line, and returns where its code ends. It folds the parameters of a def.
 func (s *pythonScanner) endOfLine() int {
 	depth, comment := 0, len(s.text)
 	inHeader, opened := isDef(s.rest()), 0
@@ -83,7 +83,10 @@ func (s *pythonScanner) endOfLine() int {
 			}
 			s.comment()
 		case '\\':
-			s.at += 1 + strings.Count(s.text[s.at:min(s.at+1, len(s.text))], "\r")
+			if strings.HasPrefix(s.rest(), "\r") {
+				s.at++
+			}
+			s.at++
 		case '(', '[', '{':
 			if depth++; depth == 1 {
 				opened = s.at - 1
@@ -126,7 +129,7 @@ func (s *pythonScanner) literal() (formatted bool) {
 	for holes := 0; s.seek(pythonStringMarks); {
 		switch rest := s.rest(); {
 		case holes > 0 && (rest[0] == '"' || rest[0] == '\''):
-			s.literal()
+			s.nested(func() { s.literal() })
 		case strings.HasPrefix(rest, quote):
 			s.at += len(quote)
 			return formatted

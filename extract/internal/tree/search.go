@@ -2,7 +2,6 @@ package tree
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"unsafe"
 )
 
@@ -29,45 +28,49 @@ const (
 	caseBits = 0x20 * lowBits
 )
 
-// index tries eight places at a time, and compares only those where the needle's first and last bytes fit.
+// block is how many places are ruled out at a time.
+const block = 32
+
+// index compares only in the blocks where the needle's first and last bytes fit at some place.
 // In that first test, it takes the bits of ignored to be set.
 func index(text, needle string, ignored uint64, equal func(a, b string) bool) int {
 	if needle == "" {
 		return 0
 	}
-	data, size := unsafe.Slice(unsafe.StringData(text), len(text)), len(needle)
-	first, last := uint64(needle[0])*lowBits|ignored, uint64(needle[size-1])*lowBits|ignored
-	at := 0
-	for ; at+size+7 <= len(data); at += 8 {
-		var fits uint64
-		at, fits = nextFit(data[:len(data)-size+1], data[size-1:], at, first, last, ignored)
-		for ; fits != 0; fits &= fits - 1 {
-			if start := at + bits.TrailingZeros64(fits)/8; equal(text[start:start+size], needle) {
-				return start
+	data, last := unsafe.Slice(unsafe.StringData(text), len(text)), len(needle)-1
+	ends := pair{uint64(needle[0])*lowBits | ignored, uint64(needle[last])*lowBits | ignored, ignored}
+	for at := 0; at+last < len(data); {
+		at += ends.skip(data[at:], data[at+last:])
+		for stop := min(at+8, len(data)-last); at < stop; at++ {
+			if data[at]|byte(ignored) == byte(ends.first) && equal(text[at:at+len(needle)], needle) {
+				return at
 			}
-		}
-		if at+size+7 > len(data) {
-			break
-		}
-	}
-	for ; at+size <= len(text); at++ {
-		if equal(text[at:at+size], needle) {
-			return at
 		}
 	}
 	return -1
 }
 
-// nextFit returns the next eight places among which one may fit, with a high bit for each such place.
-func nextFit(starts, ends []byte, at int, first, last, ignored uint64) (int, uint64) {
-	for ; at+8 <= len(starts); at += 8 {
-		differs := (binary.LittleEndian.Uint64(starts[at:at+8]) | ignored) ^ first
-		differs |= (binary.LittleEndian.Uint64(ends[at:at+8]) | ignored) ^ last
-		if fits := (differs - lowBits) &^ differs & highBits; fits != 0 {
-			return at, fits
+// pair is a needle's first and last bytes, each repeated eight times.
+type pair struct{ first, last, ignored uint64 }
+
+// skip returns how many places surely do not fit, given the bytes at which the needle would start and end.
+func (p pair) skip(starts, ends []byte) (at int) {
+	for ; at+block <= len(ends); at += block {
+		s, e := (*[block]byte)(starts[at:]), (*[block]byte)(ends[at:])
+		if p.fits(s[0:], e[0:])|p.fits(s[8:], e[8:])|p.fits(s[16:], e[16:])|p.fits(s[24:], e[24:]) != 0 {
+			break
 		}
 	}
-	return at, 0
+	for at+8 <= len(ends) && p.fits(starts[at:], ends[at:]) == 0 {
+		at += 8
+	}
+	return at
+}
+
+// fits is not zero if the pair fits at any of eight places.
+func (p pair) fits(starts, ends []byte) uint64 {
+	differs := ((binary.LittleEndian.Uint64(starts) | p.ignored) ^ p.first) | ((binary.LittleEndian.Uint64(ends) | p.ignored) ^ p.last)
+	return (differs - lowBits) &^ differs & highBits
 }
 
 func equalFold(a, b string) bool {
