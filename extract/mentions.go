@@ -2,6 +2,7 @@ package extract
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"mcpcensus/extract/internal/tree"
@@ -30,7 +31,7 @@ func findMentions(files *tree.Tree, extra []Search) ([]Mention, error) {
 		}
 		searches := extra
 		if mayMentionHints(text) {
-			searches = append(hintSearches[:len(hintSearches):len(hintSearches)], extra...)
+			searches = slices.Concat(hintSearches, extra)
 		}
 		for _, search := range searches {
 			if mention := count(search, text); mention.Count > 0 {

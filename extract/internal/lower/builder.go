@@ -205,10 +205,8 @@ func (b *builder) path(n syntax.Node, segments []string) *ir.Node {
 	return node
 }
 
-func (b *builder) typeRef(n syntax.Node, resolver *ir.Node, args ...*ir.Node) *ir.Node {
-	ref := b.build(n, ir.TypeRef, resolver.LastName(), resolver)
-	ref.Types = args
-	return ref
+func (b *builder) typeRef(n syntax.Node, resolver *ir.Node) *ir.Node {
+	return b.build(n, ir.TypeRef, resolver.LastName(), resolver)
 }
 
 // shapedType makes the type of a slice ("[]"), map ("map") or pointer ("*").

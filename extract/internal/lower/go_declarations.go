@@ -31,8 +31,8 @@ func (g goSource) constants(n syntax.Node) *ir.Node {
 		}
 		for i, name := range spec.Fields("name") {
 			if i < len(values) {
-				iota := g.declare(spec, "iota", g.build(spec, ir.Number, strconv.Itoa(position)))
-				block.List = append(block.List, g.declare(spec, name.Text(), g.group(spec, ir.Block, 0, iota, g.node(values[i]))))
+				counter := g.declare(spec, "iota", g.build(spec, ir.Number, strconv.Itoa(position)))
+				block.List = append(block.List, g.declare(spec, name.Text(), g.group(spec, ir.Block, 0, counter, g.node(values[i]))))
 			}
 		}
 	}
