@@ -180,6 +180,11 @@ func (m *Machine) runCold(fn *Func, call *Call) Value {
 	if plain && m.fruitless[fn.Node] >= maxFruitless {
 		return &Unknown{At: call.At}
 	}
+	// Given only unknowns, a costly function without a receiver will say the same again.
+	blind := plain && len(call.Args) > 0 && fn.this == nil && !slices.ContainsFunc(call.Args, isPrecise)
+	if earlier := m.blindResults[fn.closure]; blind && earlier != nil {
+		return earlier
+	}
 	var result Value
 	before := m.steps
 	switch caller := m.frame.Func; {
@@ -189,6 +194,9 @@ func (m *Machine) runCold(fn *Func, call *Call) Value {
 		result = m.metered(call.At, func() Value { return m.run(fn, call) })
 	default:
 		result = m.run(fn, call)
+	}
+	if blind && m.steps-before > 500 && !m.isAboutTools(fn.Node) && !m.spent() {
+		m.blindResults[fn.closure] = result
 	}
 	switch {
 	case !plain || m.fruitless[fn.Node] < 0 || m.steps-before < 100:

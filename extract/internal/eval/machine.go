@@ -11,7 +11,7 @@ import (
 const (
 	baseSteps      = 3_000_000
 	stepsPerSource = 2_000
-	probeSteps     = 150_000
+	probeSteps     = 60_000
 	errandSteps    = 40_000
 	maxDepth       = 3_000
 	maxRecursion   = 12
@@ -63,10 +63,11 @@ type Machine struct {
 	located  map[globalKey]string
 	declared map[globalKey][]*Module
 	// found holds the names of the tools seen so far.
-	found      map[string]bool
-	warm       map[*project.Source]bool
-	aboutTools map[*ir.Node]bool
-	repeated   map[boundFunc]repetition
+	found        map[string]bool
+	warm         map[*project.Source]bool
+	blindResults map[*closure]Value
+	aboutTools   map[*ir.Node]bool
+	repeated     map[boundFunc]repetition
 	// definitions counts the tool definitions built so far.
 	definitions int
 	fruitless   map[*ir.Node]int
@@ -98,7 +99,7 @@ func New(repository *project.Project, unit *project.Unit, models Models) *Machin
 		limit:   baseSteps + stepsPerSource*len(unit.Sources),
 		modules: map[string]*Module{}, globals: map[globalKey]Value{}, located: map[globalKey]string{},
 		declared: map[globalKey][]*Module{}, warm: map[*project.Source]bool{}, fruitless: map[*ir.Node]int{}, found: map[string]bool{},
-		aboutTools: map[*ir.Node]bool{}, repeated: map[boundFunc]repetition{}, search: newSearch(),
+		blindResults: map[*closure]Value{}, aboutTools: map[*ir.Node]bool{}, repeated: map[boundFunc]repetition{}, search: newSearch(),
 	}
 }
 
@@ -127,7 +128,7 @@ func (m *Machine) metered(at *ir.Node, run func() Value) Value {
 		return &Unknown{At: at}
 	}
 	limit := m.limit
-	m.limit = min(limit, m.steps+max((limit-m.steps)/2, probeSteps))
+	m.limit = min(limit, m.steps+max((limit-m.steps)/2, 2*errandSteps))
 	value := run()
 	if m.spent() {
 		if !m.isProbing() && !slices.ContainsFunc(m.Obstacles, func(o Obstacle) bool { return o.Code == "step_budget" }) {

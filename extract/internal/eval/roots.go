@@ -187,7 +187,7 @@ func (m *Machine) start(hot *site) {
 	for _, referrer := range hot.referrers {
 		m.start(referrer)
 	}
-	if m.search.called[hot.node] || !m.Project.InScope(hot.source) {
+	if m.search.called[hot.node] || !m.Project.InScope(hot.source) || handlesCalls(hot.name) {
 		return
 	}
 	root := &Root{Package: hot.source.Package, Guessed: hot.node.Func == nil || len(hot.node.Func.Parameters()) > 0 || hot.owners != nil || isScript(hot.source)}
@@ -206,6 +206,12 @@ func (m *Machine) start(hot *site) {
 		}
 	})
 	m.drain()
+}
+
+// handlesCalls recognises by its name a function that runs tools, which is never the way to list them.
+func handlesCalls(name string) bool {
+	name = Fold(name)
+	return strings.Contains(name, "calltool") || strings.Contains(name, "toolcall") || strings.Contains(name, "executetool")
 }
 
 func (m *Machine) startMethod(module *Module, hot *site) {
@@ -280,7 +286,8 @@ func (m *Machine) reportSyntaxErrors() {
 			continue
 		}
 		for _, stretch := range module.File.Errors.All() {
-			matters := m.isHot(stretch) || m.inHotStatement(module.File, stretch) || source.Language.Scripted() && m.isWarm(source) && len(stretch.Source()) > len("type")
+			lineStart := strings.LastIndexByte(module.File.Text[:stretch.Start], '\n') + 1
+			matters := m.marked(module.File, lineStart, stretch.End) || m.inHotStatement(module.File, stretch) || source.Language.Scripted() && m.isWarm(source) && len(stretch.Source()) > len("type")
 			if matters && !m.inIdleFunction(module.File, stretch) {
 				m.Hinder("syntax_error", "the parser could not read this code", stretch)
 				break

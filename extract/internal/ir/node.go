@@ -130,7 +130,11 @@ func Walk(n *Node, visit func(*Node) bool) {
 	if n == nil || !visit(n) {
 		return
 	}
-	walkAll(visit, n.A, n.B, n.C)
+	// An update such as a += b holds its target twice.
+	if n.Kind != Assign || n.B == nil || n.B.A != n.A {
+		Walk(n.A, visit)
+	}
+	walkAll(visit, n.B, n.C)
 	walkAll(visit, n.List...)
 	if n.Func != nil {
 		walkAll(visit, n.Func.Decorators...)

@@ -62,7 +62,11 @@ func (b *builder) statements(all []syntax.Node) []*ir.Node {
 	var statements []*ir.Node
 	for _, n := range b.nodes(all) {
 		if n.Kind == ir.Block && n.Flags == ir.Inline {
-			statements = append(statements, n.List...)
+			for _, inner := range n.List {
+				if inner != nil {
+					statements = append(statements, inner)
+				}
+			}
 		} else {
 			statements = append(statements, n)
 		}

@@ -83,7 +83,13 @@ func (c *catalog) findDeclared() {
 		for _, source := range c.unit.Sources {
 			if lib.declared != nil && containsAny(source.Text(), annotationWords) {
 				c.m.From(&eval.Root{Package: source.Package}, nil, func() {
-					c.as(lib, func() eval.Value { lib.declared(c, c.m.Load(source)); return nil })
+					module := c.m.Load(source)
+					c.as(lib, func() eval.Value { lib.declared(c, module); return nil })
+					for _, stretch := range module.File.Errors.All() {
+						if containsAny(stretch.Source(), annotationWords) || strings.TrimSpace(source.Text()[stretch.End:]) == "" {
+							c.m.Hinder("syntax_error", "the parser could not read this code", stretch)
+						}
+					}
 				})
 			}
 		}

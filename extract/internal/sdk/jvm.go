@@ -54,7 +54,7 @@ func javaSDK() *library {
 		imports: []string{"io.modelcontextprotocol.spec", "io.modelcontextprotocol.server"},
 		seeds: []string{
 			"McpServer.sync(", "McpServer.async(", "SyncToolSpecification(", "AsyncToolSpecification(", "SyncToolSpecification.builder",
-			"AsyncToolSpecification.builder", "SyncToolRegistration(", ".toolCall(",
+			"AsyncToolSpecification.builder", "SyncToolRegistration(", ".toolCall(", ".tool(",
 		},
 		call: javaCall, member: javaMember,
 		wire: func(project.Version) wire { return wire{} },
