@@ -172,9 +172,9 @@ func unexplainedMentions(repository *project.Project, result *Result) []Location
 	}
 	unexplained := []Location{}
 	for _, mention := range result.Mentions {
-		file := repository.Tree.File(mention.File)
-		if file.Class == tree.Source && repository.Source(file.Path) != nil && slices.Contains(AllHints(), Hint(mention.Term)) && !explained[file.Path] {
-			explained[file.Path], unexplained = true, append(unexplained, mention.Location)
+		source := repository.Source(mention.File)
+		if source != nil && slices.Contains(AllHints(), Hint(mention.Term)) && !explained[source.Path] && slices.Contains(source.Package.Sources, source) {
+			explained[source.Path], unexplained = true, append(unexplained, mention.Location)
 		}
 	}
 	return unexplained

@@ -92,7 +92,7 @@ func (m *Machine) choose(given []Alt) Value {
 
 func addAlt(alts []Alt, alt Alt) []Alt {
 	for i := range alts {
-		if same(alts[i].Value, alt.Value) {
+		if same(alts[i].Value, alt.Value) || twins(alts[i].Value, alt.Value) {
 			if alts[i].Off && !alt.Off {
 				alts[i] = alt
 			}
@@ -123,7 +123,9 @@ func (m *Machine) mergeLists(lists []Alt) Alt {
 		for _, item := range alt.Value.(*List).Items {
 			m.steps++
 			bucket := bucketOf(item.Value)
-			at := slices.IndexFunc(places[bucket], func(at int) bool { return same(union.Items[at].Value, item.Value) })
+			at := slices.IndexFunc(places[bucket], func(at int) bool {
+				return same(union.Items[at].Value, item.Value) || twins(union.Items[at].Value, item.Value)
+			})
 			if at < 0 {
 				at, places[bucket] = len(places[bucket]), append(places[bucket], len(union.Items))
 				union.Items, sure = append(union.Items, Item{item.Value, firstOf(item.When, alt.When, m.doubt(nil))}), append(sure, 0)
@@ -142,13 +144,46 @@ func (m *Machine) mergeLists(lists []Alt) Alt {
 	return merged
 }
 
+// twins reports whether two records are copies of one tool that differ in nothing that is predicted.
+// Each optional step that copies a list of tools would otherwise double it.
+func twins(a, b Value) bool {
+	first, isObject := a.(*Object)
+	second, alsoObject := b.(*Object)
+	if !isObject || !alsoObject {
+		return false
+	}
+	name, isTool := toolName(first)
+	if other, alsoTool := toolName(second); !isTool || !alsoTool || name != other {
+		return false
+	}
+	mine, theirs := first.find("annotations"), second.find("annotations")
+	if mine == nil || theirs == nil {
+		return mine == theirs
+	}
+	hints, isRecord := mine.value.(*Object)
+	others, alsoRecord := theirs.value.(*Object)
+	return same(mine.value, theirs.value) || isRecord && alsoRecord && slices.EqualFunc(hints.list, others.list, func(a, b *Slot) bool {
+		return a.Key == b.Key && same(a.value, b.value)
+	})
+}
+
+func toolName(object *Object) (string, bool) {
+	if slot := object.find("name"); slot != nil && object.Class == nil && object.find("inputSchema") != nil {
+		name, ok := slot.value.(Str)
+		return name.Text, ok
+	}
+	return "", false
+}
+
 // bucketOf returns a key that is equal for values that are the same.
 func bucketOf(v Value) any {
 	switch v := v.(type) {
 	case Str:
 		return v.Text
 	case *Object:
-		if v.byValue {
+		if name, isTool := toolName(v); isTool {
+			return name
+		} else if v.byValue {
 			return v.At
 		}
 		return v.table

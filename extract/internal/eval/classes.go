@@ -216,6 +216,12 @@ func (m *Machine) methodIn(line []*Class, name string) *Func {
 // classMember looks a name up along a line of classes, for an instance or for a class itself. It may return nil.
 func (m *Machine) classMember(line []*Class, receiver Value, name string, at *ir.Node) Value {
 	for i, class := range line {
+		if class.scope.language() == ir.Rust && len(line) > 1 && i == 0 {
+			// What a type implements comes before its trait's default.
+			if own := m.methodIn(line[:1], name); own != nil {
+				return m.bindMethod(own, receiver, at)
+			}
+		}
 		if slot := class.statics.Slot(name); slot != nil {
 			value := m.ReadField(class.statics, slot)
 			if fn, ok := value.(*Func); ok && class.scope.language() == ir.Python {

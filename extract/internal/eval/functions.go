@@ -2,13 +2,14 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"mcpcensus/extract/internal/ir"
 )
 
 func (m *Machine) newFunc(n *ir.Node, scope *Scope) *Func {
 	fn := &Func{closure: &closure{Node: n, scope: scope}}
-	if scope.parent != nil && scope.class == nil && m.isHotFunc(n) {
+	if m.search.byAt[n] == nil && scope.class == nil && m.isHotFunc(n) {
 		m.search.closures = append(m.search.closures, pending{fn, m.When, m.Root})
 	}
 	return fn
@@ -195,7 +196,7 @@ func (m *Machine) runCold(fn *Func, call *Call) Value {
 	default:
 		result = m.run(fn, call)
 	}
-	if blind && m.steps-before > 500 && !m.isAboutTools(fn.Node) && !m.spent() {
+	if blind && m.steps-before > 500 && (!m.isAboutTools(fn.Node) || strings.HasSuffix(fn.Node.Func.Name, "Schema")) && !m.spent() {
 		m.blindResults[fn.closure] = result
 	}
 	switch {

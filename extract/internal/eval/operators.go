@@ -239,10 +239,19 @@ func (m *Machine) contains(collection, wanted Value, at *ir.Node) Truth {
 func (m *Machine) unary(n *ir.Node, scope *Scope) Value {
 	switch n.Text {
 	case "delete":
-		// Removing a tool under a flag must not hide it, so a removal only makes an entry doubtful.
-		m.Under(m.doubt(n), func() { m.bind(n.A, Undefined, scope, assigning) })
+		// Removing a tool under a flag must not hide it, so removal by key only makes an entry doubtful.
+		if n.A != nil && n.A.Kind == ir.Member {
+			m.bind(n.A, Undefined, scope, assigning)
+		} else {
+			m.Under(m.doubt(n), func() { m.bind(n.A, Undefined, scope, assigning) })
+		}
 		return Undefined
 	case "new":
+		if value := m.Eval(n.A, scope); n.A.Text == "true" || n.A.Text == "false" {
+			return Bool{Is: n.A.Text == "true", At: n}
+		} else if !isClass(value) && !isSymbol(value) {
+			return m.pointerTo(m.CopyOf(value))
+		}
 		return m.pointerTo(m.zero(typed{n.A, scope}))
 	}
 	return m.mapAlts(m.Eval(n.A, scope), func(operand Value) Value {

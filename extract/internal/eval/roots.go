@@ -68,9 +68,8 @@ func (m *Machine) Run() {
 	for _, hot := range m.search.sites {
 		m.start(hot)
 	}
-	for len(m.search.passed) > 0 || len(m.search.closures) > 0 {
-		m.startLeftovers()
-		m.drain()
+	for len(m.search.closures) > 0 {
+		m.startClosures(nil)
 	}
 	m.reportSyntaxErrors()
 }
@@ -157,8 +156,15 @@ func (m *Machine) isOrphan(source *project.Source) bool {
 	})
 }
 
-// drain runs the callbacks that libraries were given, and the hot initializers of fields.
+// drain runs the hot initializers of fields, the callbacks that libraries were given, and the code that tests skipped.
 func (m *Machine) drain() {
+	for len(m.search.callbacks)+len(m.search.fields)+len(m.search.passed) > 0 {
+		m.runCallbacks()
+		m.runSkipped()
+	}
+}
+
+func (m *Machine) runCallbacks() {
 	for s := &m.search; len(s.callbacks) > 0 || len(s.fields) > 0; {
 		if len(s.fields) > 0 {
 			field := s.fields[0]
@@ -205,7 +211,11 @@ func (m *Machine) start(hot *site) {
 			m.CallBlind(fn, hot.node)
 		}
 	})
-	m.drain()
+	if hot.node.Kind == ir.Function {
+		m.drain()
+	} else {
+		m.startClosures(hot.node)
+	}
 }
 
 // handlesCalls recognises by its name a function that runs tools, which is never the way to list them.
@@ -256,10 +266,9 @@ func (m *Machine) receivers(class *Class, at *ir.Node) []Value {
 	return []Value{m.Inject(class, at)}
 }
 
-// startLeftovers runs the skipped code and the closures that are still untried.
-func (m *Machine) startLeftovers() {
-	passed, closures := m.search.passed, m.search.closures
-	m.search.passed, m.search.closures = nil, nil
+func (m *Machine) runSkipped() {
+	passed := m.search.passed
+	m.search.passed = nil
 	for _, skipped := range passed {
 		if m.wasReached(skipped.statements) {
 			continue
@@ -268,8 +277,17 @@ func (m *Machine) startLeftovers() {
 		root.Guessed, root.Skipped, root.productive = true, true, false
 		m.From(&root, m.assume(skipped.test, true, true), func() { m.sequence(skipped.statements, skipped.scope) })
 	}
+}
+
+// startClosures runs the closures that nothing has called: all of them, or those within a declaration.
+func (m *Machine) startClosures(within *ir.Node) {
+	closures := m.search.closures
+	m.search.closures = nil
+	defer m.drain()
 	for _, next := range closures {
-		if !m.search.called[next.fn.Node] {
+		if within != nil && !within.Covers(next.fn.Node) {
+			m.search.closures = append(m.search.closures, next)
+		} else if !m.search.called[next.fn.Node] {
 			m.search.called[next.fn.Node] = true
 			root := *next.root
 			root.Guessed, root.productive = true, false
