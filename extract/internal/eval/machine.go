@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/project"
 )
@@ -106,8 +104,6 @@ func New(repository *project.Project, unit *project.Unit, models Models) *Machin
 // Frame returns the innermost call in progress.
 func (m *Machine) Frame() *Frame { return m.frame }
 
-func (m *Machine) spent() bool { return m.steps > m.limit }
-
 // Hinder records an obstacle, once per code and place.
 func (m *Machine) Hinder(code, detail string, at *ir.Node) {
 	obstacle := Obstacle{Code: code, Detail: detail}
@@ -122,46 +118,6 @@ func (m *Machine) Hinder(code, detail string, at *ir.Node) {
 	m.Obstacles = append(m.Obstacles, obstacle)
 }
 
-// metered runs code on a share of the remaining steps, so that one runaway call does not starve the rest.
-func (m *Machine) metered(at *ir.Node, run func() Value) Value {
-	if m.spent() {
-		return &Unknown{At: at}
-	}
-	limit := m.limit
-	m.limit = min(limit, m.steps+max((limit-m.steps)/2, 2*errandSteps))
-	value := run()
-	if m.spent() {
-		if !m.isProbing() && !slices.ContainsFunc(m.Obstacles, func(o Obstacle) bool { return o.Code == "step_budget" }) {
-			m.Hinder("step_budget", "evaluation ran out of steps here", at)
-		}
-		value = &Unknown{At: at}
-	}
-	m.limit = limit
-	return value
-}
-
-// errand runs code that has no visible link with tools, such as loading a configuration, on few steps.
-// If it turns out to define tools, it is given the usual share.
-func (m *Machine) errand(at *ir.Node, run func() Value) Value {
-	limit, outer, definitions := m.limit, m.errandFrom, m.definitions
-	m.limit, m.errandFrom = m.steps+errandSteps, limit
-	value := run()
-	if m.spent() {
-		if value = (&Unknown{At: at}); m.definitions > definitions {
-			m.Hinder("step_budget", "evaluation ran out of steps here", at)
-		}
-	}
-	m.limit, m.errandFrom = limit, outer
-	return value
-}
-
-// NoteDefinition tells the machine that something like a tool was built.
-func (m *Machine) NoteDefinition() {
-	if m.definitions++; m.errandFrom > 0 {
-		m.limit = max(m.limit, min(m.errandFrom, m.steps+errandSteps))
-	}
-}
-
 // unknownFrom returns an unknown value that derives from another, and keeps its origin.
 func (m *Machine) unknownFrom(origin Value, at *ir.Node) *Unknown {
 	switch origin := origin.(type) {
@@ -173,17 +129,4 @@ func (m *Machine) unknownFrom(origin Value, at *ir.Node) *Unknown {
 		return &Unknown{At: at, From: origin.Path}
 	}
 	return &Unknown{At: at}
-}
-
-// Refill guarantees a later phase its share of steps, however many the earlier ones used.
-func (m *Machine) Refill() { m.limit = max(m.limit, m.steps+baseSteps) }
-
-// outsideErrand lifts an errand's limit for work that is done once for everyone, until the result is called.
-func (m *Machine) outsideErrand() (resume func()) {
-	if m.errandFrom == 0 {
-		return func() {}
-	}
-	left, outer := m.limit-m.steps, m.errandFrom
-	m.limit, m.errandFrom = outer, 0
-	return func() { m.limit, m.errandFrom = min(outer, m.steps+left), outer }
 }

@@ -11,48 +11,6 @@ import (
 	"mcpcensus/extract/internal/tree"
 )
 
-// library is the model of one SDK.
-type library struct {
-	name   string
-	family ir.Language
-	// dependencies are its names in manifests, if they differ from name.
-	dependencies []string
-	// imports is text that shows a file to use it, and seeds text that may create a server or register a tool.
-	imports, seeds []string
-	// weakSeeds are seeds only in a file that imports it.
-	weakSeeds []string
-	// registrars are the methods whose calls must all have been evaluated for an inventory to be complete.
-	registrars []string
-
-	// call models its functions and constructors, given the last two segments of their path.
-	call func(c *catalog, owner, name string, call *eval.Call) eval.Value
-	// member models the members of its objects. An unknown receiver may be one of its servers.
-	member func(c *catalog, receiver eval.Value, name string, at *ir.Node) eval.Value
-	// declared finds the tools that annotations declare.
-	declared func(c *catalog, module *eval.Module)
-	// wire says what a version of it sends.
-	wire func(project.Version) wire
-}
-
-// wire is what an SDK does to hints on their way out.
-type wire struct {
-	// silent is set for a version that has no hints.
-	silent bool
-	// exact is set if only the protocol's own spelling is a hint, and snake if its snake-case form is too.
-	exact, snake bool
-	// dropsFalse and fillsFalse are indexed like hintNames.
-	dropsFalse, fillsFalse [4]bool
-	// firstWins is set if a second tool of the same name is ignored.
-	firstWins bool
-}
-
-func libraries() []*library {
-	return []*library{
-		typeScriptSDK(), typeScriptSDK2(), npmFastMCP(), pythonSDK(), pythonFastMCP(), mcpGo(), goSDK(), acrmpMCP(), mcpGolang(),
-		cSharpSDK(), javaSDK(), springAI(), quarkus(), kotlinSDK(), rmcp(), rustMCPSDK(),
-	}
-}
-
 // catalog collects the servers and tools of one unit as the machine runs it.
 type catalog struct {
 	m    *eval.Machine
@@ -82,69 +40,6 @@ type catalog struct {
 	// mentionsHints reports whether any source of the unit names a hint.
 	mentionsHints func() bool
 }
-
-// server is one instance of an SDK's server.
-type server struct {
-	library *library
-	object  *eval.Object
-	root    *eval.Root
-	when    *eval.Condition
-	// lowLevel is set if it has no list of its own, only a handler.
-	lowLevel bool
-	// tools maps names to the records of registered tools, for code that changes them afterwards.
-	tools  *eval.Object
-	mounts []mount
-	// mounted is set if another server lists its tools.
-	mounted bool
-}
-
-type mount struct {
-	child  *server
-	prefix eval.Value
-	when   *eval.Condition
-	at     *ir.Node
-}
-
-// entry is one registration.
-type entry struct {
-	library *library
-	// server is nil if the receiver was unknown or the tool was declared by an annotation.
-	server *server
-	// tool is a record with the protocol's fields, in any spelling, or an unknown value.
-	tool eval.Value
-	// prefix goes before the name, if it is not nil.
-	prefix  eval.Value
-	when    *eval.Condition
-	at      *ir.Node
-	calls   []*eval.Call
-	root    *eval.Root
-	standIn string
-	assumed bool
-	// listed is set if it comes from a list handler.
-	listed bool
-}
-
-type versionKey struct {
-	pkg     *project.Package
-	library *library
-}
-
-func (c *catalog) version(lib *library, pkg *project.Package) project.Version {
-	key := versionKey{pkg, lib}
-	version, known := c.versions[key]
-	for _, candidate := range append([]*project.Package{pkg}, c.unit.Packages...) {
-		for _, dependency := range append(slices.Clone(lib.dependencies), lib.name) {
-			if !known && version.Number == "" && candidate != nil {
-				version = candidate.Version(dependency)
-			}
-		}
-	}
-	c.versions[key] = version
-	return version
-}
-
-// ownVersion is the version of the library whose model is running.
-func (c *catalog) ownVersion() project.Version { return c.version(c.current, c.m.Root.Package) }
 
 func containsAny(text string, needles []string) bool {
 	return slices.ContainsFunc(needles, func(needle string) bool { return tree.Index(text, needle) >= 0 })
@@ -185,20 +80,6 @@ func (c *catalog) Call(path string, call *eval.Call) eval.Value {
 		}
 	}
 	return c.foreignCall(name, call)
-}
-
-// owns reports whether a symbol is the library's. Where imports do not name symbols, the file's imports decide.
-func (lib *library) owns(path string, file *ir.File) bool {
-	root, _, _ := strings.Cut(path, ".")
-	switch lib.family {
-	case ir.Python:
-		return root == lib.name
-	case ir.TypeScript, ir.Go:
-		return containsAny(`"`+path, lib.imports) || root == lib.name
-	case ir.CSharp:
-		return true
-	}
-	return containsAny(path, lib.imports) || (root == "" || root[0] < 'a' || lib.family == ir.Rust) && containsAny(file.Text, lib.imports)
 }
 
 // foreignCall models a server being handed to a library that has no model.
@@ -253,81 +134,6 @@ func (c *catalog) Built(object *eval.Object) {
 		c.definitions = append(c.definitions, object)
 		c.m.NoteDefinition()
 	}
-}
-
-func (c *catalog) as(lib *library, run func() eval.Value) eval.Value {
-	outer := c.current
-	c.current = lib
-	defer func() { c.current = outer }()
-	return run()
-}
-
-// native makes a function of the current library.
-func (c *catalog) native(run func(*eval.Call) eval.Value) *eval.Native {
-	lib := c.current
-	return &eval.Native{Run: func(call *eval.Call) eval.Value { return c.as(lib, func() eval.Value { return run(call) }) }}
-}
-
-// method makes a function that returns its receiver, as fluent builders do.
-func (c *catalog) method(run func(*eval.Call)) *eval.Native {
-	return c.native(func(call *eval.Call) eval.Value {
-		run(call)
-		return call.This
-	})
-}
-
-func (c *catalog) newServer(call *eval.Call) *server {
-	created := &server{library: c.current, root: c.m.Root, when: c.m.When, tools: c.m.NewMap(call.At)}
-	created.object = c.m.LibraryObject("server", call.At)
-	created.object.Model, created.object.Open = created, &eval.Unknown{At: call.At, From: "server"}
-	c.servers = append(c.servers, created)
-	return created
-}
-
-func serverOf(v eval.Value) *server {
-	for _, alt := range eval.Alts(v) {
-		if object, ok := alt.Value.(*eval.Object); ok {
-			if found, ok := object.Model.(*server); ok {
-				return found
-			}
-			if found := serverOf(object.Base()); found != nil {
-				return found
-			}
-		}
-	}
-	return nil
-}
-
-// servesTools reports whether a method of the receiver may be one of a server's.
-func servesTools(receiver eval.Value) bool {
-	return serverOf(receiver) != nil || eval.IsUnknown(receiver)
-}
-
-// register adds each tool that a value may be to the server that the receiver is, or may be.
-func (c *catalog) register(receiver, tool eval.Value, call *eval.Call) {
-	owner := serverOf(receiver)
-	c.m.Each(c.m.Present(tool), func(tool eval.Value) eval.Value {
-		if eval.IsNothing(tool) {
-			tool = &eval.Unknown{At: call.At}
-		}
-		c.registered[tool] = true
-		c.entries = append(c.entries, &entry{
-			library: c.current, server: owner, tool: tool, when: c.m.When, at: call.At, calls: call.Calls(), root: c.m.Root,
-			assumed: owner == nil && c.m.Root.Guessed && c.unit.Family.Scripted(),
-		})
-		if name := eval.Text(c.field(tool, "name")); name != "" {
-			c.m.NoteProgress(name)
-			if owner != nil {
-				c.m.Put(owner.tools, name, tool, call.At)
-			}
-		}
-		return nil
-	})
-}
-
-// registerAll registers what pick finds in each element of a list.
-func (c *catalog) registerAll(receiver, list eval.Value, call *eval.Call, pick func(eval.Value) eval.Value) {
-	c.m.ForEach(c.m.Items(list, call.At), func(element eval.Value) { c.register(receiver, pick(element), call) })
 }
 
 // record builds a library's object from pairs of key and value, leaving out the undefined ones.

@@ -1,0 +1,109 @@
+package sdk
+
+import (
+	"slices"
+	"strings"
+
+	"mcpcensus/extract/internal/eval"
+	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/project"
+)
+
+// library is the model of one SDK.
+type library struct {
+	name   string
+	family ir.Language
+	// dependencies are its names in manifests, if they differ from name.
+	dependencies []string
+	// imports is text that shows a file to use it, and seeds text that may create a server or register a tool.
+	imports, seeds []string
+	// weakSeeds are seeds only in a file that imports it.
+	weakSeeds []string
+	// registrars are the methods whose calls must all have been evaluated for an inventory to be complete.
+	registrars []string
+
+	// call models its functions and constructors, given the last two segments of their path.
+	call func(c *catalog, owner, name string, call *eval.Call) eval.Value
+	// member models the members of its objects. An unknown receiver may be one of its servers.
+	member func(c *catalog, receiver eval.Value, name string, at *ir.Node) eval.Value
+	// declared finds the tools that annotations declare.
+	declared func(c *catalog, module *eval.Module)
+	// wire says what a version of it sends.
+	wire func(project.Version) wire
+}
+
+// wire is what an SDK does to hints on their way out.
+type wire struct {
+	// silent is set for a version that has no hints.
+	silent bool
+	// exact is set if only the protocol's own spelling is a hint, and snake if its snake-case form is too.
+	exact, snake bool
+	// dropsFalse and fillsFalse are indexed like hintNames.
+	dropsFalse, fillsFalse [4]bool
+	// firstWins is set if a second tool of the same name is ignored.
+	firstWins bool
+}
+
+func libraries() []*library {
+	return []*library{
+		typeScriptSDK(), typeScriptSDK2(), npmFastMCP(), pythonSDK(), pythonFastMCP(), mcpGo(), goSDK(), acrmpMCP(), mcpGolang(),
+		cSharpSDK(), javaSDK(), springAI(), quarkus(), kotlinSDK(), rmcp(), rustMCPSDK(),
+	}
+}
+
+// owns reports whether a symbol is the library's. Where imports do not name symbols, the file's imports decide.
+func (lib *library) owns(path string, file *ir.File) bool {
+	root, _, _ := strings.Cut(path, ".")
+	switch lib.family {
+	case ir.Python:
+		return root == lib.name
+	case ir.TypeScript, ir.Go:
+		return containsAny(`"`+path, lib.imports) || root == lib.name
+	case ir.CSharp:
+		return true
+	}
+	return containsAny(path, lib.imports) || (root == "" || root[0] < 'a' || lib.family == ir.Rust) && containsAny(file.Text, lib.imports)
+}
+
+type versionKey struct {
+	pkg     *project.Package
+	library *library
+}
+
+func (c *catalog) version(lib *library, pkg *project.Package) project.Version {
+	key := versionKey{pkg, lib}
+	version, known := c.versions[key]
+	for _, candidate := range append([]*project.Package{pkg}, c.unit.Packages...) {
+		for _, dependency := range append(slices.Clone(lib.dependencies), lib.name) {
+			if !known && version.Number == "" && candidate != nil {
+				version = candidate.Version(dependency)
+			}
+		}
+	}
+	c.versions[key] = version
+	return version
+}
+
+// ownVersion is the version of the library whose model is running.
+func (c *catalog) ownVersion() project.Version { return c.version(c.current, c.m.Root.Package) }
+
+func (c *catalog) as(lib *library, run func() eval.Value) eval.Value {
+	outer := c.current
+	c.current = lib
+	defer func() { c.current = outer }()
+	return run()
+}
+
+// native makes a function of the current library.
+func (c *catalog) native(run func(*eval.Call) eval.Value) *eval.Native {
+	lib := c.current
+	return &eval.Native{Run: func(call *eval.Call) eval.Value { return c.as(lib, func() eval.Value { return run(call) }) }}
+}
+
+// method makes a function that returns its receiver, as fluent builders do.
+func (c *catalog) method(run func(*eval.Call)) *eval.Native {
+	return c.native(func(call *eval.Call) eval.Value {
+		run(call)
+		return call.This
+	})
+}
