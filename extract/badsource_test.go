@@ -141,6 +141,12 @@ func TestHostsAreCompleteWithoutBadSource(t *testing.T) {
 	})
 }
 
+func TestSyntaxErrorInARegistrationIsAdmitted(t *testing.T) {
+	eachHost(t, func(t *testing.T, h host, _ func(string, string) string) {
+		wantAdmitted(t, scanTexts(t, h.with("", `) ] "second" %% [ (`)))
+	})
+}
+
 func TestTruncatedFileIsAdmitted(t *testing.T) {
 	eachHost(t, func(t *testing.T, h host, _ func(string, string) string) {
 		before, _, _ := strings.Cut(h.with("", "CUT")[h.file], "CUT")
