@@ -76,7 +76,7 @@ func (g *Grammar) flatTree(text []byte) ([]flatNode, error) {
 
 	// The C node is the first field of the binding's Node.
 	root := *(*C.TSNode)(unsafe.Pointer(parsed.RootNode()))
-	nodes := make([]flatNode, C.count_nodes(&root)+1) //nolint:gocritic // it reads cgo's generated check
+	nodes := make([]flatNode, C.count_nodes(&root)+1)                                           //nolint:gocritic // it reads cgo's generated check
 	count := C.flatten(&root, (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.uint32_t(len(nodes))) //nolint:gocritic // likewise
 	if count == 0 {
 		return nil, errors.New("it nests more than 2,000 levels deep")
