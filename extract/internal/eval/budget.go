@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -122,7 +123,7 @@ func (m *Machine) metered(at *ir.Node, run func() Value) Value {
 	value := run()
 	if m.spent() {
 		if !m.isProbing() && !slices.ContainsFunc(m.Obstacles, func(o Obstacle) bool { return o.Code == "step_budget" }) {
-			m.Hinder("step_budget", "evaluation ran out of steps here", at)
+			m.Hinder("step_budget", "evaluation ran out of steps here", cmp.Or(at, m.latest))
 		}
 		value = &Unknown{At: at}
 	}

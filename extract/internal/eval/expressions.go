@@ -15,6 +15,7 @@ func (m *Machine) Eval(n *ir.Node, scope *Scope) Value {
 	if m.steps++; m.spent() {
 		return &Unknown{At: n}
 	}
+	m.latest = n
 	if m.depth >= maxDepth {
 		m.Hinder("too_deep", "evaluation nests too deeply here", n)
 		m.steps = m.limit + 1

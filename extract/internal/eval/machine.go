@@ -49,9 +49,11 @@ type Machine struct {
 	fullLimit int
 	// errandFrom is the limit outside the current errand, if there is one.
 	errandFrom int
-	depth      int
-	exit       exit
-	frame      *Frame
+	// latest is the last node whose evaluation began.
+	latest *ir.Node
+	depth  int
+	exit   exit
+	frame  *Frame
 
 	regions            []*region
 	epoch, regionCount int

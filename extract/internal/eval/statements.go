@@ -167,6 +167,11 @@ func (m *Machine) nameWithin(object *Object, depth int) Value {
 	if slot := object.FoldedSlot("name"); slot != nil {
 		return m.Read(slot)
 	}
+	for _, key := range []string{"toolname", "id"} {
+		if slot := object.FoldedSlot(key); slot != nil && object.FoldedSlot("description") != nil {
+			return m.Read(slot)
+		}
+	}
 	for _, slot := range object.list {
 		if inner, ok := slot.value.(*Object); ok && depth > 0 {
 			if name := m.nameWithin(inner, depth-1); name != nil {
