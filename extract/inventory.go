@@ -159,23 +159,3 @@ func sortSDKs(result *Result) {
 	}
 	slices.SortStableFunc(result.SDKs, func(a, b SDK) int { return cmp.Compare(served[b.Name], served[a.Name]) })
 }
-
-// unexplainedMentions is the safety net: source that spells a hint, yet is in no tool's evidence.
-func unexplainedMentions(repository *project.Project, result *Result) []Location {
-	explained := map[string]bool{}
-	for _, tool := range result.Tools {
-		for _, provenance := range tool.Provenance {
-			for _, step := range provenance.Evidence {
-				explained[step.File] = true
-			}
-		}
-	}
-	unexplained := []Location{}
-	for _, mention := range result.Mentions {
-		source := repository.Source(mention.File)
-		if source != nil && slices.Contains(AllHints(), Hint(mention.Term)) && !explained[source.Path] && slices.Contains(source.Package.Sources, source) {
-			explained[source.Path], unexplained = true, append(unexplained, mention.Location)
-		}
-	}
-	return unexplained
-}

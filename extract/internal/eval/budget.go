@@ -172,11 +172,15 @@ func (m *Machine) isProbing() bool { return m.Root.Guessed && !m.Root.productive
 
 // NoteProgress tells the machine that a tool was registered.
 func (m *Machine) NoteProgress(name string) {
-	if name == "" || m.found[name] {
+	key := globalKey{name: name}
+	if m.Root.Package != nil {
+		key.from = m.Root.Package.Dir
+	}
+	if name == "" || m.found[key] {
 		return
 	}
 	if m.isProbing() {
 		m.limit = m.steps + (m.fullLimit-m.steps)/2
 	}
-	m.found[name], m.Root.productive = true, true
+	m.found[key], m.Root.productive = true, true
 }

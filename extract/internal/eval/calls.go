@@ -112,7 +112,11 @@ func (m *Machine) escape(callee Value, call *Call) Value {
 	if call.scope != nil && call.At.Kind == ir.Call {
 		for _, arg := range call.At.List {
 			if arg != nil && arg.Kind == ir.Unary && arg.Text == "&" && arg.A != nil && arg.A.Kind != ir.Composite {
-				m.bind(arg.A, m.overwritten(m.Eval(arg.A, call.scope), arg), call.scope, assigning)
+				standard := m.Eval(arg.A, call.scope)
+				if name := call.At.LastName(); len(call.Args) >= 4 && (strings.HasSuffix(name, "Var") || strings.HasSuffix(name, "VarP")) {
+					standard = call.Arg(len(call.Args) - 2) // a flag's default comes before its usage
+				}
+				m.bind(arg.A, m.overwritten(standard, arg), call.scope, assigning)
 			}
 		}
 	}

@@ -169,6 +169,9 @@ func (m *Machine) enter(fn *Func, call *Call) *Scope {
 	if this == nil && scope.language() == ir.TypeScript && !decl.Flags.Has(ir.Arrow) {
 		this = call.This
 	}
+	if this != nil && scope.language() == ir.Go && decl.Flags.Has(ir.Self) && decl.Parameters()[0].Type.LastName() == "*" {
+		this = m.pointerTo(this)
+	}
 	if this != nil && (decl.Flags.Has(ir.Self) || decl.Flags.Has(ir.Extension) && scope.language() == ir.CSharp) {
 		shifted.Args = append([]Value{this}, call.Args...)
 	}

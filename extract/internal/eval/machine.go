@@ -63,7 +63,7 @@ type Machine struct {
 	located  map[globalKey]string
 	declared map[globalKey][]*Module
 	// found holds the names of the tools seen so far.
-	found        map[string]bool
+	found        map[globalKey]bool
 	warm         map[*project.Source]bool
 	blindResults map[*closure]Value
 	aboutTools   map[*ir.Node]bool
@@ -98,7 +98,7 @@ func New(repository *project.Project, unit *project.Unit, models Models) *Machin
 		Project: repository, Unit: unit, models: models, frame: &Frame{}, Root: &Root{},
 		limit:   baseSteps + stepsPerSource*len(unit.Sources),
 		modules: map[string]*Module{}, globals: map[globalKey]Value{}, located: map[globalKey]string{},
-		declared: map[globalKey][]*Module{}, warm: map[*project.Source]bool{}, fruitless: map[*ir.Node]int{}, found: map[string]bool{},
+		declared: map[globalKey][]*Module{}, warm: map[*project.Source]bool{}, fruitless: map[*ir.Node]int{}, found: map[globalKey]bool{},
 		blindResults: map[*closure]Value{}, aboutTools: map[*ir.Node]bool{}, repeated: map[boundFunc]repetition{}, search: newSearch(),
 	}
 }

@@ -50,7 +50,7 @@ func (m *Machine) passOver(test *ir.Node, statements []*ir.Node, scope *Scope) {
 func (m *Machine) consume(call *Call) {
 	for _, arg := range call.Args {
 		if fn, ok := arg.(*Func); ok {
-			m.search.called[fn.Node] = true
+			fn.ran, m.search.called[fn.Node] = true, true
 		}
 	}
 }
@@ -159,13 +159,19 @@ func (m *Machine) runCallbacks() {
 		}
 		next := s.callbacks[0]
 		s.callbacks = s.callbacks[1:]
-		// A loop may hand out hundreds of one closure. If the first few add no tool, nor will the rest.
-		if before := len(m.found); !next.fn.ran && !m.spent() && s.idle[next.fn.Node] < 2 {
-			m.From(next.root, next.when, func() { m.CallBlind(next.fn, next.fn.Node) })
-			if len(m.found) == before {
-				s.idle[next.fn.Node]++
-			}
-		}
+		m.try(next)
+	}
+}
+
+// try runs a closure that has not run. A loop may make hundreds of one: if a few in a row add no tool, nor will the rest.
+func (m *Machine) try(next pending) {
+	before, idle := len(m.found), m.search.idle
+	if next.fn.ran || m.spent() || idle[next.fn.Node] >= 3 {
+		return
+	}
+	m.From(next.root, next.when, func() { m.CallBlind(next.fn, next.fn.Node) })
+	if idle[next.fn.Node]++; len(m.found) > before {
+		idle[next.fn.Node] = 0
 	}
 }
 
@@ -177,6 +183,10 @@ func (m *Machine) start(hot *site) {
 	hot.visited = true
 	for _, referrer := range hot.referrers {
 		m.start(referrer)
+	}
+	// A closure made elsewhere may be this function's caller.
+	if hot.referenced && !m.search.called[hot.node] {
+		m.startClosures(nil)
 	}
 	if m.search.called[hot.node] || !m.Project.InScope(hot.source) || handlesCalls(hot.name) {
 		return
@@ -272,11 +282,11 @@ func (m *Machine) startClosures(within *ir.Node) {
 	for _, next := range closures {
 		if within != nil && !within.Covers(next.fn.Node) {
 			m.search.closures = append(m.search.closures, next)
-		} else if !m.search.called[next.fn.Node] {
-			m.search.called[next.fn.Node] = true
+		} else {
 			root := *next.root
 			root.Guessed, root.productive = true, false
-			m.From(&root, next.when, func() { m.CallBlind(next.fn, next.fn.Node) })
+			next.root = &root
+			m.try(next)
 		}
 	}
 }
