@@ -21,7 +21,7 @@ type Result struct {
 	OtherPrograms []string `json:"other_programs,omitempty"`
 	// Mentions is the text search, per file and term.
 	Mentions []Mention `json:"mentions"`
-	// Unexplained lists source files that mention a hint for which no tool accounts.
+	// Unexplained lists source files that may set a hint for which no tool accounts.
 	Unexplained []Location `json:"unexplained_mentions"`
 	Readme      Readme     `json:"readme"`
 	// Findings holds the evidence for the README findings and for the other facts about the server.

@@ -58,6 +58,9 @@ func writeSummary(w io.Writer, scan *scanned) {
 	if n := len(scan.Unexplained); n > 0 {
 		field(w, "  note", fmt.Sprintf("files that mention a hint for which no listed tool accounts: %d, the first %s", n, place(scan.Unexplained[0])))
 	}
+	for _, folder := range scan.OtherPrograms {
+		field(w, "  note", "a separate server is left out; scan it with --path "+folder)
+	}
 	field(w, "tools", countTools(scan.Tools))
 	for _, found := range readmeEvidence(scan.Result) {
 		field(w, "readme", found)

@@ -5,7 +5,7 @@ import (
 	"mcpcensus/extract/internal/project"
 )
 
-// Limits on one unit's evaluation. The largest real servers measured use under a fifth of the steps.
+// Limits on the evaluation of one unit. Most real servers take under a tenth of the steps.
 const (
 	baseSteps      = 3_000_000
 	stepsPerSource = 2_000

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -155,4 +156,23 @@ func (k kotlinSource) members(class *ir.Class, body syntax.Node, flags ir.Flags)
 			class.Members = append(class.Members, k.member(child, child.First("type_identifier").Text(), ir.Static, k.classOf(child)))
 		}
 	}
+}
+
+var detachedConstructor = regexp.MustCompile(`(?m)(class \w+(?:<[^>\n]*>)?)((?:\r?\n[ \t]*(?:@\w+ ?)?(?:private |internal |protected )?)+constructor)\(`)
+
+// mendKotlin moves the bracket of a primary constructor on a line of its own, which the grammar cannot read,
+// up to the class's name. Offsets and lines stay as they are.
+func mendKotlin(text string) string {
+	if !strings.Contains(text, "constructor(") {
+		return text
+	}
+	return detachedConstructor.ReplaceAllStringFunc(text, func(header string) string {
+		parts := detachedConstructor.FindStringSubmatch(header)
+		return parts[1] + "(" + strings.Map(func(char rune) rune {
+			if char == '\n' {
+				return char
+			}
+			return ' '
+		}, parts[2])
+	})
 }

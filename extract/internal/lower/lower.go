@@ -67,8 +67,11 @@ func (front *frontEnd) parse(text string) (syntax.Node, error) {
 
 func (front *frontEnd) lower(name, text string) (*ir.File, error) {
 	file := &ir.File{Path: name, Language: front.language, Text: text}
-	if front.language == ir.CSharp {
+	switch front.language {
+	case ir.CSharp:
 		text = mendCSharp(text)
+	case ir.Kotlin:
+		text = mendKotlin(text)
 	}
 	root, err := front.parse(text)
 	if err != nil {

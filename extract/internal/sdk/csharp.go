@@ -76,6 +76,9 @@ func cSharpMember(c *catalog, receiver eval.Value, name string, _ *ir.Node) eval
 }
 
 func cSharpDeclared(c *catalog, module *eval.Module) {
+	if containsAny(module.File.Text, []string{"IIncrementalGenerator", "ISourceGenerator"}) {
+		c.m.Hinder("generated_code", "a source generator writes tools at build time", &ir.Node{File: module.File, Line: 1})
+	}
 	c.eachAnnotated(module, "McpServerTool", func(method annotated) {
 		when, exposed := c.isExposed(method.class)
 		if c.scansAssembly && method.class != nil && method.class.Decorated("McpServerToolType") {

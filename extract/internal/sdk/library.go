@@ -15,6 +15,8 @@ type library struct {
 	family ir.Language
 	// dependencies are its names in manifests, if they differ from name.
 	dependencies []string
+	// unmodelled is set if only its name is known, so that it may add any hint.
+	unmodelled bool
 	// imports is text that shows a file to use it, and seeds text that may create a server or register a tool.
 	imports, seeds []string
 	// weakSeeds are seeds only in a file that imports it.

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,8 @@ func looksLikeTool(object *eval.Object) bool {
 		return kind == "tool" || strings.Contains(kind, "mcp")
 	}
 	isResource := has("uritemplate") || has("uri") || has("mimetype")
-	return !isResource && has("description") && (has("inputschema") || has("annotations") || has("schema") && (has("handler") || has("execute")))
+	return !isResource && has("description") && (has("inputschema") || has("annotations") ||
+		(has("schema") || has("input") || has("parameters") && has("handler")) && (has("handler") || has("execute")))
 }
 
 func (c *catalog) looseEnds(found []*Tool) []*Tool {
@@ -51,7 +53,8 @@ func (c *catalog) looseEnds(found []*Tool) []*Tool {
 			if !known || name.At == nil || names[name.Text] || places[name.At] || !isToolName(name.Text) {
 				continue
 			}
-			if source := c.m.Project.Source(definition.At.File.Path); source != nil && c.m.Project.InScope(source) {
+			source := cmp.Or(c.m.Project.Source(name.At.File.Path), c.m.Project.Source(definition.At.File.Path))
+			if source != nil && c.m.Project.InScope(source) {
 				names[name.Text], loose = true, append(loose, c.assume(definition, name, source, addable))
 			}
 		}
@@ -90,7 +93,7 @@ func (c *catalog) addableHints() (addable [4]bool) {
 func (c *catalog) assume(definition *eval.Object, name eval.Str, source *project.Source, addable [4]bool) *Tool {
 	tool := c.describeAs(&entry{library: c.used[0], tool: definition, at: definition.At, root: &eval.Root{Package: source.Package}, assumed: true}, name)
 	for i := range tool.Hints {
-		if hint := &tool.Hints[i]; hint.Advertised == Unset && !hint.DroppedBySDK && addable[i] {
+		if hint := &tool.Hints[i]; hint.Advertised == Unset && !hint.DroppedBySDK && (addable[i] || c.used[0].unmodelled && definition.Type == "") {
 			hint.Advertised = Unknown
 		}
 	}

@@ -19,7 +19,7 @@ func noSDK(family ir.Language) *library {
 	}
 }
 
-var serverWords = []string{"McpServer", "MCPServer", "mcp_server", "NewServer", "ServerTransport", "McpModule", "FastApiMCP", "xmcp", "McpRouter", "StdioTransport"}
+var serverWords = []string{"McpServer", "MCPServer", "mcp_server", "NewServer", "ServerTransport", "McpModule", "FastApiMCP", "xmcp", "createServer", "McpRouter", "StdioTransport"}
 
 // otherSDK returns a model that knows only the name of the MCP library with which the unit seems to build a server, or nil.
 func (c *catalog) otherSDK() *library {
@@ -34,7 +34,7 @@ func (c *catalog) otherSDK() *library {
 			if slices.ContainsFunc(pkg.Sources, func(s *project.Source) bool {
 				return c.m.Project.InScope(s) && containsAny(s.Text(), imports) && containsAny(s.Text(), serverWords)
 			}) {
-				return &library{name: name, family: c.unit.Family, wire: func(project.Version) wire { return wire{} }}
+				return &library{name: name, unmodelled: true, family: c.unit.Family, wire: func(project.Version) wire { return wire{} }}
 			}
 		}
 	}

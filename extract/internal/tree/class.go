@@ -51,7 +51,7 @@ func classify(name string) Class {
 			inPackage = strings.Contains(dir, "src/") && i > 0
 		case i == 0 && (folder == "docs" || folder == "doc"):
 			class = Example
-		case strings.HasSuffix(folder, "tests") && strings.Contains(folder, "."), strings.HasSuffix(folder, ".test"):
+		case strings.HasSuffix(folder, "tests") && strings.ContainsAny(folder, ".-"), strings.HasSuffix(folder, ".test"):
 			class = max(class, Test)
 		default:
 			class = max(class, folderClasses[folder])
