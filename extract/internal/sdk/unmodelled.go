@@ -21,8 +21,9 @@ func noSDK(family ir.Language) *library {
 
 var serverWords = []string{"McpServer", "MCPServer", "mcp_server", "NewServer", "ServerTransport", "McpModule", "FastApiMCP", "xmcp", "createServer", "McpRouter", "StdioTransport"}
 
-// otherSDK returns a model that knows only the name of the MCP library with which the unit seems to build a server, or nil.
-func (c *catalog) otherSDK() *library {
+// otherSDK returns a model that knows only the name of the MCP library with which the unit seems to build a server,
+// and the file that does so. It may return nil.
+func (c *catalog) otherSDK() (*library, *project.Source) {
 	for _, pkg := range c.unit.Packages {
 		for _, name := range pkg.Dependencies() {
 			own := slices.ContainsFunc(c.unit.Packages, func(other *project.Package) bool { return other.Name() == name })
@@ -31,14 +32,14 @@ func (c *catalog) otherSDK() *library {
 				continue
 			}
 			imports := []string{name, strings.ReplaceAll(name, "-", "_")}
-			if slices.ContainsFunc(pkg.Sources, func(s *project.Source) bool {
+			if at := slices.IndexFunc(pkg.Sources, func(s *project.Source) bool {
 				return c.m.Project.InScope(s) && containsAny(s.Text(), imports) && containsAny(s.Text(), serverWords)
-			}) {
-				return &library{name: name, unmodelled: true, family: c.unit.Family, wire: func(project.Version) wire { return wire{} }}
+			}); at >= 0 {
+				return &library{name: name, unmodelled: true, family: c.unit.Family, wire: func(project.Version) wire { return wire{} }}, pkg.Sources[at]
 			}
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // relay returns a file that passes the protocol from standard input to somewhere else, or nil.
@@ -56,9 +57,9 @@ func (c *catalog) relay() *project.Source {
 
 // withoutServer is the outcome for a unit in which no model found a server.
 func (c *catalog) withoutServer() Outcome {
-	if lib := c.otherSDK(); lib != nil {
+	if lib, source := c.otherSDK(); lib != nil {
 		c.used = []*library{lib}
-		obstacle := eval.Obstacle{Code: "unknown_sdk", Detail: "the server is built on a library that has no model", File: c.unit.Packages[0].Dir}
+		obstacle := eval.Obstacle{Code: "unknown_sdk", Detail: "the server is built on a library that has no model", File: source.Path, Line: 1}
 		return Outcome{HasServer: true, Tools: unique(c.looseEnds(nil)), Obstacles: []eval.Obstacle{obstacle}, SDKs: []Use{{lib.name, c.version(lib, nil)}}}
 	}
 	for _, source := range c.unit.Sources {
