@@ -47,7 +47,7 @@ func (m *Machine) ownMember(receiver Value, name string, at *ir.Node) Value {
 		value := m.classMember(receiver.lineage(m), receiver, name, at)
 		if value == nil && m.Unit.Family == ir.Rust && len(receiver.Decl.Members) == 0 && name != "default" {
 			// A struct without fields is its own instance.
-			return m.classMember(receiver.line, m.instantiate(receiver, m.newCall(at, nil)), name, at)
+			return m.classMember(receiver.line, m.instantiate(receiver, m.newCall(cmp.Or(at, receiver.At), nil)), name, at)
 		}
 		return value
 	case *Module:

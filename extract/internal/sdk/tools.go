@@ -74,11 +74,13 @@ func (c *catalog) standIn(e *entry) string {
 }
 
 func (c *catalog) describeAs(e *entry, name eval.Str) *Tool {
-	version := c.version(e.library, e.root.Package)
+	// A registration that a lazy value makes may belong to no starting point.
+	pkg := cmp.Or(e.root.Package, c.unit.Packages[0])
+	version := c.version(e.library, pkg)
 	sends := e.library.wire(version)
 	annotations := c.field(e.tool, "annotations")
 	tool := &Tool{
-		Name: name.Text, NameResolved: true, Package: e.root.Package, SDK: e.library.name, Version: version,
+		Name: name.Text, NameResolved: true, Package: pkg, SDK: e.library.name, Version: version,
 		Title:       cmp.Or(eval.Text(c.field(e.tool, "title")), eval.Text(c.field(annotations, "title"))),
 		Description: strings.TrimSpace(eval.Text(c.field(e.tool, "description"))),
 		Named:       cmp.Or(name.At, e.at), Registered: e.at, Misspelt: misspellings(annotations, sends), Assumed: e.assumed, entry: e,
