@@ -54,14 +54,23 @@ type Client struct {
 	snapshot *snapshot
 }
 
+// Cache returns the cache's folder: CacheDir, or its default.
+func (o Options) Cache() (string, error) {
+	if o.CacheDir != "" {
+		return o.CacheDir, nil
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("choose a cache folder with --cache: %w", err)
+	}
+	return filepath.Join(dir, "mcpcensus"), nil
+}
+
 // NewClient checks the options, and contacts nothing yet.
 func NewClient(options Options) (*Client, error) {
-	if options.CacheDir == "" {
-		dir, err := os.UserCacheDir()
-		if err != nil {
-			return nil, fmt.Errorf("choose a cache folder with --cache: %w", err)
-		}
-		options.CacheDir = filepath.Join(dir, "mcpcensus")
+	var err error
+	if options.CacheDir, err = options.Cache(); err != nil {
+		return nil, err
 	}
 	source, err := newHost(options)
 	if err != nil {

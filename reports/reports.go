@@ -24,12 +24,8 @@ const defaultRule = "fifty"
 // Write writes the report of a finished run to root/DATE, or root/DATE-RULE for a rule other than the default,
 // and returns that folder. It replaces the files of an earlier report there, and leaves any others alone.
 func Write(ctx context.Context, db *census.DB, run census.RunInfo, root string) (folder string, err error) {
-	name := run.Date
-	if run.Rule != defaultRule {
-		name += "-" + run.Rule
-	}
-	if !filepath.IsLocal(name) || filepath.Base(name) != name {
-		return "", fmt.Errorf("%q cannot be the name of a report's folder", name)
+	if folder, err = folderOf(run, root); err != nil {
+		return "", err
 	}
 	results, err := runQueries(ctx, db, run)
 	if err != nil {
@@ -39,11 +35,21 @@ func Write(ctx context.Context, db *census.DB, run census.RunInfo, root string) 
 	if err != nil {
 		return "", err
 	}
-	folder = filepath.Join(root, name)
 	if err := save(folder, files); err != nil {
 		return "", fmt.Errorf("writing the report: %w", err)
 	}
 	return folder, nil
+}
+
+func folderOf(run census.RunInfo, root string) (string, error) {
+	name := run.Date
+	if run.Rule != defaultRule {
+		name += "-" + run.Rule
+	}
+	if !filepath.IsLocal(name) || filepath.Base(name) != name {
+		return "", fmt.Errorf("%q cannot be the name of a report's folder", name)
+	}
+	return filepath.Join(root, name), nil
 }
 
 // render returns the contents of each file by name. A file that this run has no use for is nil.

@@ -118,8 +118,12 @@ func (j censusJob) take(db *census.DB) (runs []census.RunInfo, err error) {
 
 // report writes each run's report, and returns the last one's page.
 func (j censusJob) report(db *census.DB, runs []census.RunInfo) (page string, err error) {
+	cache, err := j.source.Cache()
+	if err != nil {
+		return "", err
+	}
 	for _, run := range runs {
-		folder, err := reports.Write(j.cmd.Context(), db, run, j.reportDir)
+		folder, err := reports.Refresh(j.cmd.Context(), db, run, j.reportDir, filepath.Join(cache, "reports"))
 		if err != nil {
 			return "", fmt.Errorf("%s is stored, but its report was not written: %w", run, err)
 		}
