@@ -27,14 +27,12 @@ func checkWriter(name string) (func(io.Writer, *checked) error, error) {
 	return nil, fmt.Errorf("the formats of check are text, json, sarif, table, csv and markdown, not %q", name)
 }
 
-// writeFindings prints lines that editors can jump to. A fix that several findings in a row share is shown once.
+// writeFindings prints lines that editors can jump to.
 func writeFindings(w io.Writer, report *checked) error {
 	out := bufio.NewWriter(w)
-	for i, finding := range report.Findings {
+	for _, finding := range report.Findings {
 		say(out, "%s: %s: %s [%s]", cmp.Or(place(finding.Location), report.Source.Name), finding.Level, finding.Message, finding.Rule)
-		if i+1 == len(report.Findings) || report.Findings[i+1].Fix != finding.Fix {
-			say(out, "    fix: %s", finding.Fix)
-		}
+		say(out, "    fix: %s", finding.Fix)
 	}
 	if len(report.Rules) > 0 {
 		say(out, "")
