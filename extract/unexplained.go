@@ -12,8 +12,8 @@ const maxWrittenLine = 2000
 
 var (
 	hintSpelling = regexp.MustCompile(`(?i)(read_?only|destructive|idempotent|open_?world)_?hint`)
-	// A comment, a field's type, or a read of a hint cannot put one on the wire.
-	harmlessLine = regexp.MustCompile(`(?i)^\s*(//|#|/?\*)|hint"?\??:\s*(boolean|bool|option<)|[.']s? ?\w*hint\b\s*($|[^\s=(]|==)|JsonPropertyName`)
+	// A comment, a name in backticks, a field's type, or a read of a hint cannot put one on the wire.
+	harmlessLine = regexp.MustCompile(`(?i)^\s*(//|#|/?\*)|hint"?\??:\s*(boolean|bool|option<)|[.']s? ?\w*hint\b\s*($|[^\s=(]|==)|JsonPropertyName|hint \{ get;|\x60\w*hint\b`)
 )
 
 // unexplainedMentions is the safety net: source that may set a hint, yet is in no tool's evidence.

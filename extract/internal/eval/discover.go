@@ -21,13 +21,13 @@ type search struct {
 	callbacks, closures []pending
 	// fields are the hot initializers of instances.
 	fields []Value
-	idle   map[*ir.Node]int
+	idle   map[triedIn]int
 	passed []passedOver
 	seen   map[*ir.Node]bool
 }
 
 func newSearch() search {
-	return search{idle: map[*ir.Node]int{}, hotPackages: map[*project.Package]bool{}, marks: map[string][]int{}, byAt: map[*ir.Node]*site{}, called: map[*ir.Node]bool{}, seen: map[*ir.Node]bool{}}
+	return search{idle: map[triedIn]int{}, hotPackages: map[*project.Package]bool{}, marks: map[string][]int{}, byAt: map[*ir.Node]*site{}, called: map[*ir.Node]bool{}, seen: map[*ir.Node]bool{}}
 }
 
 // site is a hot function or method at the top level of a file.

@@ -163,15 +163,21 @@ func (m *Machine) runCallbacks() {
 	}
 }
 
+// triedIn is a closure's code within one program. Several programs may share a framework's closures.
+type triedIn struct {
+	node    *ir.Node
+	program *project.Package
+}
+
 // try runs a closure that has not run. A loop may make hundreds of one: if a few in a row add no tool, nor will the rest.
 func (m *Machine) try(next pending) {
-	before, idle := len(m.found), m.search.idle
-	if next.fn.ran || m.spent() || idle[next.fn.Node] >= 3 {
+	before, idle, key := len(m.found), m.search.idle, triedIn{next.fn.Node, next.root.Package}
+	if next.fn.ran || m.spent() || idle[key] >= 3 {
 		return
 	}
 	m.From(next.root, next.when, func() { m.CallBlind(next.fn, next.fn.Node) })
-	if idle[next.fn.Node]++; len(m.found) > before {
-		idle[next.fn.Node] = 0
+	if idle[key]++; len(m.found) > before {
+		idle[key] = 0
 	}
 }
 
