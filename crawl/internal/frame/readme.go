@@ -91,7 +91,8 @@ func readItem(row ast.Node, source []byte, home Target) Item {
 		item.Target, ok = relative(item.Link, home)
 	}
 	if !ok {
-		item.Target, item.LeftOut = Target{}, notOnGitHub
+		// The list at its pinned commit has the address, so a published lock need not repeat it.
+		item.Target, item.Link, item.LeftOut = Target{}, "", notOnGitHub
 	}
 	return item
 }
