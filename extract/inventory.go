@@ -34,6 +34,7 @@ func addTools(files *tree.Tree, result *Result) {
 	_ = group.Wait()
 
 	hasServer, relays := false, false
+	anyTools := slices.ContainsFunc(outcomes, func(outcome sdk.Outcome) bool { return len(outcome.Tools) > 0 })
 	own := 0
 	for _, outcome := range outcomes {
 		if slices.ContainsFunc(outcome.Tools, func(tool *sdk.Tool) bool { return tool.Package.Dir == files.Scope }) {
@@ -48,7 +49,7 @@ func addTools(files *tree.Tree, result *Result) {
 			}
 			continue
 		}
-		if !outcome.HasServer && slices.ContainsFunc(outcomes, hasTools) {
+		if !outcome.HasServer && anyTools {
 			continue
 		}
 		hasServer, relays = hasServer || outcome.HasServer, relays || outcome.Relays
@@ -58,7 +59,7 @@ func addTools(files *tree.Tree, result *Result) {
 		for _, obstacle := range outcome.Obstacles {
 			result.Reasons = append(result.Reasons, Reason{obstacle.Code, obstacle.Detail, Location{obstacle.File, obstacle.Line}})
 		}
-		if outcome.HasServer && len(outcome.Tools)+len(outcome.Obstacles) == 0 && !slices.ContainsFunc(outcomes, hasTools) {
+		if outcome.HasServer && len(outcome.Obstacles) == 0 && !anyTools {
 			result.Reasons = append(result.Reasons, Reason{"no_tools", "a server is created, but no tool was found", Location{File: units[i].Packages[0].Dir}})
 		}
 		for _, use := range outcome.SDKs {
@@ -73,8 +74,6 @@ func addTools(files *tree.Tree, result *Result) {
 	result.Unexplained = unexplainedMentions(repository, result)
 	judgeInventory(files, result, hasServer, relays)
 }
-
-func hasTools(outcome sdk.Outcome) bool { return len(outcome.Tools) > 0 }
 
 func (s SDK) sameRelease(other SDK) bool { return s.Name == other.Name && s.Version == other.Version }
 
@@ -96,14 +95,15 @@ func evaluate(repository *project.Project, unit *project.Unit) (outcome sdk.Outc
 var rethrowFaults bool
 
 func judgeInventory(files *tree.Tree, result *Result, hasServer, relays bool) {
-	switch foreign := foreignServer(files); {
+	switch {
 	case relays && len(result.Tools) == 0:
 		result.Inventory = Dynamic
-	case !hasServer && foreign != nil:
-		result.Inventory, result.Language = Unsupported, otherLanguages[path.Ext(foreign.Path)]
-		result.Reasons = []Reason{{"other_language", "the server seems to be written in " + result.Language, Location{foreign.Path, 1}}}
 	case !hasServer:
 		result.Inventory = None
+		if foreign := foreignServer(files); foreign != nil {
+			result.Inventory, result.Language = Unsupported, otherLanguages[path.Ext(foreign.Path)]
+			result.Reasons = []Reason{{"other_language", "the server seems to be written in " + result.Language, Location{foreign.Path, 1}}}
+		}
 	case len(result.Reasons) > 0:
 		result.Inventory = Partial
 	default:

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -65,7 +66,7 @@ func (m *Machine) Call(callee Value, call *Call) Value {
 			bound.This = callee.this
 		}
 		m.consume(call)
-		return m.mapAlts(Undefined, func(Value) Value { return callee.Run(&bound) })
+		return cmp.Or(callee.Run(&bound), Value(Undefined))
 	case *Class:
 		return m.instantiate(callee, call)
 	case *Choice:

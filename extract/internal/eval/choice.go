@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"mcpcensus/extract/internal/ir"
@@ -128,7 +129,7 @@ func (m *Machine) mergeLists(lists []Alt) Alt {
 			})
 			if at < 0 {
 				at, places[bucket] = len(places[bucket]), append(places[bucket], len(union.Items))
-				union.Items, sure = append(union.Items, Item{item.Value, firstOf(item.When, alt.When, m.doubt(nil))}), append(sure, 0)
+				union.Items, sure = append(union.Items, Item{item.Value, cmp.Or(item.When, alt.When, m.doubt(nil))}), append(sure, 0)
 			}
 			if item.When == nil {
 				sure[places[bucket][at]]++
@@ -230,7 +231,7 @@ func (m *Machine) Each(v Value, run func(Value) Value) Value {
 	}
 	alts := slices.Clone(choice.Alts)
 	for i, alt := range alts {
-		when := *firstOf(alt.When, m.doubt(nil))
+		when := *cmp.Or(alt.When, m.doubt(nil))
 		if when.offs = 0; alt.Off {
 			when.offs = 1
 		}

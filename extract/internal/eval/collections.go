@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"cmp"
+
 	"mcpcensus/extract/internal/ir"
 )
 
@@ -62,12 +64,13 @@ type entry struct {
 // Items returns what iterating over v gives.
 func (m *Machine) Items(v Value, at *ir.Node) []Item {
 	var items []Item
-	for _, alt := range Alts(m.Present(v)) {
-		if alt.When == nil && alt.Value != m.Present(v) {
+	alts := Alts(m.Present(v))
+	for _, alt := range alts {
+		if alt.When == nil && len(alts) > 1 {
 			alt.When = m.doubt(at)
 		}
 		for _, item := range m.itemsOf(alt.Value, at) {
-			items = append(items, Item{item.Value, firstOf(item.When, alt.When)})
+			items = append(items, Item{item.Value, cmp.Or(item.When, alt.When)})
 		}
 	}
 	m.steps += len(items) / 4
@@ -140,7 +143,7 @@ func (m *Machine) entries(v Value, at *ir.Node) []entry {
 	case *Choice:
 		for _, alt := range v.Alts {
 			for _, each := range m.entries(alt.Value, at) {
-				entries = append(entries, entry{each.key, Item{each.Value, firstOf(each.When, alt.When, m.doubt(at))}})
+				entries = append(entries, entry{each.key, Item{each.Value, cmp.Or(each.When, alt.When, m.doubt(at))}})
 			}
 		}
 	default:
@@ -159,7 +162,7 @@ func (m *Machine) entryOf(key, value Value) []entry {
 	}
 	for _, alt := range choice.Alts {
 		if !IsNothing(alt.Value) {
-			return []entry{{key, Item{present, firstOf(alt.When, m.doubt(nil))}}}
+			return []entry{{key, Item{present, cmp.Or(alt.When, m.doubt(nil))}}}
 		}
 	}
 	return nil
@@ -200,12 +203,12 @@ func (m *Machine) indexed(v Value, at *ir.Node) []entry {
 	for _, alt := range Alts(v) {
 		if list, ok := alt.Value.(*List); ok {
 			for i, item := range list.Items {
-				entries = append(entries, entry{Num(i), Item{item.Value, firstOf(item.When, alt.When)}})
+				entries = append(entries, entry{Num(i), Item{item.Value, cmp.Or(item.When, alt.When)}})
 			}
 			continue
 		}
 		for _, each := range m.entries(alt.Value, at) {
-			entries = append(entries, entry{each.key, Item{each.Value, firstOf(each.When, alt.When)}})
+			entries = append(entries, entry{each.key, Item{each.Value, cmp.Or(each.When, alt.When)}})
 		}
 	}
 	return entries

@@ -22,6 +22,14 @@ func (c *Condition) offCount() int {
 	return c.offs
 }
 
+// place is where the test stands, or nil.
+func (c *Condition) place() *ir.Node {
+	if c == nil {
+		return nil
+	}
+	return c.At
+}
+
 // Off reports whether the condition fails in the default mode.
 func (c *Condition) Off() bool { return c.offCount() > 0 }
 
@@ -34,8 +42,6 @@ func (c *Condition) Implies(other *Condition) bool {
 	}
 	return true
 }
-
-func firstOf(conditions ...*Condition) *Condition { return cmp.Or(conditions...) }
 
 // doubt returns a condition of which nothing is known.
 func (m *Machine) doubt(at *ir.Node) *Condition { return m.assume(at, false, false) }

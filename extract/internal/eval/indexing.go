@@ -96,7 +96,7 @@ func (m *Machine) entryAt(receiver, key Value, at *ir.Node) Value {
 func (m *Machine) anyOf(items []Item, at *ir.Node) Value {
 	alts := []Alt{{Value: Undefined}}
 	for _, item := range items {
-		alts = append(alts, Alt{Value: item.Value, When: firstOf(item.When, m.doubt(at))})
+		alts = append(alts, Alt{Value: item.Value, When: cmp.Or(item.When, m.doubt(at))})
 	}
 	if len(items) == 0 {
 		return Undefined

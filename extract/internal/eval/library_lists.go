@@ -117,13 +117,12 @@ func listMethodGroups() map[string]builtin {
 			}
 			return c.This
 		},
-		"addobject":                   func(c *Call) Value { node := c.M.NewMap(c.At); c.extendThis(c.M.NewList(node)); return node },
-		"values":                      receiver,
-		"keys":                        func(c *Call) Value { return c.This },
-		"entries enumerate withindex": func(c *Call) Value { return c.M.view(c.This, c.At, pairsView) },
-		"map select mapindexed":       func(c *Call) Value { return c.mapped(c.M.push) },
+		"addobject":                               func(c *Call) Value { node := c.M.NewMap(c.At); c.extendThis(c.M.NewList(node)); return node },
+		"keys values":                             receiver,
+		"entries enumerate withindex":             func(c *Call) Value { return c.M.view(c.This, c.At, pairsView) },
+		"map select mapindexed":                   func(c *Call) Value { return c.mapped(c.M.push) },
 		"flatmap selectmany mapnotnull filtermap": func(c *Call) Value { return c.mapped(c.flattenInto) },
-		"foreach oneach": func(c *Call) Value { c.mapped(func(*List, Value) {}); return c.This },
+		"foreach oneach":                          func(c *Call) Value { c.mapped(func(*List, Value) {}); return c.This },
 		"flat flatten filternotnull": func(c *Call) Value {
 			list := c.M.newList(0)
 			c.M.ForEach(c.items(), func(element Value) { c.flattenInto(list, element) })

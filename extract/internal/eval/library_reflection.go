@@ -73,9 +73,7 @@ func reflectionFunctions() map[string]builtin {
 	return map[string]builtin{
 		"getattr reflect.get": attribute,
 		"hasattr": func(c *Call) Value {
-			return c.M.mapAlts(attribute(c), func(found Value) Value {
-				return onlyIf(found != nil, func() Value { return asks(func(v Value) bool { return v != Undefined })(c.With(found)) })
-			})
+			return asks(func(v Value) bool { return v != Undefined })(c.With(attribute(c)))
 		},
 		"setattr": func(c *Call) Value { c.M.SetMember(c.Arg(0), Text(c.Arg(1)), c.Arg(2), c.At); return Undefined },
 		"object.defineproperty": func(c *Call) Value {

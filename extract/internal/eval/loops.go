@@ -30,10 +30,7 @@ func (m *Machine) eachTool(v Value, run func(Value)) {
 func (m *Machine) iterate(when *Condition, run func()) bool {
 	depth := len(m.regions)
 	m.Under(when, run)
-	var at *ir.Node
-	if m.When != nil {
-		at = m.When.At
-	}
+	at := m.When.place()
 	mayExit := m.settle(depth)
 	if m.exit == continued {
 		m.exit = stayed
@@ -45,10 +42,7 @@ func (m *Machine) iterate(when *Condition, run func()) bool {
 }
 
 func (m *Machine) endLoop(depth int) {
-	var at *ir.Node
-	if m.When != nil {
-		at = m.When.At
-	}
+	at := m.When.place()
 	mayExit := m.settle(depth)
 	if m.exit == broke {
 		m.exit = stayed

@@ -1,7 +1,6 @@
 package sdk
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -119,7 +118,7 @@ func (c *catalog) insertedTools() {
 		c.m.From(owner.root, nil, func() {
 			call := &eval.Call{M: c.m, At: owner.object.At}
 			c.m.ForEach(c.m.Items(c.m.Invoke(table, "values", call), call.At), func(tool eval.Value) {
-				if !c.registered[tool] && !slices.ContainsFunc(eval.Alts(tool), func(alt eval.Alt) bool { return c.registered[alt.Value] }) {
+				if !slices.ContainsFunc(eval.Alts(tool), func(alt eval.Alt) bool { return c.registered[alt.Value] }) {
 					c.as(owner.library, func() eval.Value { c.register(owner.object, tool, call); return nil })
 				}
 			})
@@ -224,6 +223,6 @@ func (c *catalog) uses() []Use {
 	for _, each := range c.servers {
 		add(each.library, each.root)
 	}
-	slices.SortStableFunc(uses, func(a, b Use) int { return cmp.Or(strings.Compare(a.Name, b.Name)) })
+	slices.SortStableFunc(uses, func(a, b Use) int { return strings.Compare(a.Name, b.Name) })
 	return uses
 }

@@ -127,20 +127,20 @@ func (c *catalog) readings(annotations eval.Value, index int) []reading {
 func (c *catalog) resolve(annotations eval.Value, holder *eval.Slot, index int, sends wire) Hint {
 	var hint Hint
 	var modes []Hint
+	var variants []Variant
 	readings := c.readings(annotations, index)
 	for _, each := range readings {
 		if standard, ok := readings[0].Value.(eval.Bool); ok && len(readings) == 2 && each.Off && eval.IsUnknown(each.Value) {
 			each.Value = eval.Bool{Is: !standard.Is} // what the switch is there for
 		}
 		one := resolveReading(each, holder, index, sends)
-		if !slices.ContainsFunc(hint.Variants, func(v Variant) bool { return v.State == one.Advertised }) {
-			hint.Variants = append(hint.Variants, Variant{one.Advertised, each.When})
+		if !slices.ContainsFunc(variants, func(v Variant) bool { return v.State == one.Advertised }) {
+			variants = append(variants, Variant{one.Advertised, each.When})
 		}
 		if !each.Off {
 			modes = append(modes, one)
 		}
 	}
-	variants := hint.Variants
 	for i, one := range modes {
 		if i > 0 && one.Declared != hint.Declared {
 			one.Declared = Unknown
@@ -153,7 +153,7 @@ func (c *catalog) resolve(annotations eval.Value, holder *eval.Slot, index int, 
 		}
 		hint = one
 	}
-	if hint.Variants = nil; len(variants) > 1 {
+	if len(variants) > 1 {
 		hint.Variants = variants
 	}
 	return hint

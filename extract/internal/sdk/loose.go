@@ -171,14 +171,15 @@ func (c *catalog) doubtSilence(tools []*Tool) {
 		slices.ContainsFunc(tools, declares) || !c.mentionsHints() {
 		return
 	}
-	at := slices.IndexFunc(c.unit.Sources, func(s *project.Source) bool {
+	if !slices.ContainsFunc(c.unit.Sources, func(s *project.Source) bool {
 		return s.Package == tools[0].Package && containsAny(s.Text(), hintWords) && writtenHint.MatchString(s.Text())
-	})
+	}) {
+		return
+	}
+	unknown := Hint{Declared: Unknown, Advertised: Unknown}
 	for _, tool := range tools {
-		for i := range tool.Hints {
-			if at >= 0 && !tool.entry.library.wire(tool.Version).silent {
-				tool.Hints[i] = Hint{Declared: Unknown, Advertised: Unknown}
-			}
+		if !tool.entry.library.wire(tool.Version).silent {
+			tool.Hints = [4]Hint{unknown, unknown, unknown, unknown}
 		}
 	}
 }

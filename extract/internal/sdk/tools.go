@@ -66,7 +66,7 @@ func (c *catalog) standIn(e *entry) string {
 		return fn.Node.Func.Name
 	}
 	for _, call := range e.calls {
-		if class := eval.ClassOf(call.This); class != nil && strings.Contains(class.Decl.Name, "Tool") && len(e.calls) > 0 && isHints(c.field(e.tool, "annotations")) {
+		if class := eval.ClassOf(call.This); class != nil && strings.Contains(class.Decl.Name, "Tool") && isHints(c.field(e.tool, "annotations")) {
 			return class.Decl.Name
 		}
 	}
