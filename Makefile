@@ -104,6 +104,10 @@ compiler:
 	  echo 'Install gcc or clang (apt install build-essential, xcode-select --install), or name yours with CC=.' >&2; exit 1; }
 	@test -e $(BIN) || echo 'A first build compiles the C grammars and SQLite, which takes a few minutes. Later ones take seconds.' >&2
 
+.PHONY: digests
+digests: compiler ## record what each fixture gives, after adding one or raising extract.Version
+	CGO_ENABLED=1 go test ./extract -run '^TestVersionRisesWithResults$$' -count=1 -update-digests
+
 .PHONY: conformance
 
 conformance: compiler ## install the real SDKs and record what they send [ONLY=go-sdk]

@@ -11,7 +11,7 @@ import (
 )
 
 // Version is raised whenever the same tree could give a different Result.
-const Version = "1"
+const Version = "2"
 
 // Options narrows or widens a scan.
 type Options struct {
