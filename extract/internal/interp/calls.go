@@ -189,7 +189,13 @@ func (m *Machine) consume(call *Call) {
 
 // unseen lets the policy answer a call of code that cannot be seen, and has an unknown answer remember the call.
 func (m *Machine) unseen(callee heap.Value, method string, call *Call) heap.Value {
+	// The policy may call a method that has no body, and so come back here with nothing evaluated in between.
+	if m.Depth >= MaxDepth {
+		return m.tooDeep(call.At)
+	}
+	m.Depth++
 	result := m.Policy.Unseen(callee, method, call)
+	m.Depth--
 	if unknown, ok := result.(*heap.Unknown); ok && (unknown.Term == nil || unknown.Term == heap.TermOf(callee) || m.Observer == nil) {
 		return unknown.With(heap.Term{Op: heap.CallOp, Of: callee, Name: method, Parts: call.Args, Named: call.Named, At: call.At})
 	}

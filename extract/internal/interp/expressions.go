@@ -17,11 +17,8 @@ func (m *Machine) Eval(n *ir.Node, scope *heap.Scope) heap.Value {
 	if m.Steps++; m.Spent() || m.Exit == heap.Threw {
 		return &heap.Unknown{At: n}
 	}
-	m.Latest = n
-	if m.Depth >= MaxDepth {
-		m.Hinder(reason.TooDeep, "evaluation nests too deeply here", n)
-		m.Steps = m.Limit + 1
-		return &heap.Unknown{At: n}
+	if m.Latest = n; m.Depth >= MaxDepth {
+		return m.tooDeep(n)
 	}
 	m.Depth++
 	value := m.dispatch(n, scope)
@@ -30,6 +27,12 @@ func (m *Machine) Eval(n *ir.Node, scope *heap.Scope) heap.Value {
 		return heap.Undefined
 	}
 	return value
+}
+
+func (m *Machine) tooDeep(at *ir.Node) heap.Value {
+	m.Hinder(reason.TooDeep, "evaluation nests too deeply here", at)
+	m.Steps = m.Limit + 1
+	return &heap.Unknown{At: at}
 }
 
 func (m *Machine) dispatch(n *ir.Node, scope *heap.Scope) heap.Value {
