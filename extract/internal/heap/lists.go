@@ -148,7 +148,8 @@ func (t *Tally) Count(h *Heap, item Item) {
 	case item.When.OffCount() <= h.When.OffCount() || !item.When.Off():
 		t.byDefault++
 	}
-	t.unbounded = t.unbounded || IsUnknown(item.Value)
+	// In a handler, an element that may be absent was most likely added by one pass that stands for many.
+	t.unbounded = t.unbounded || IsUnknown(item.Value) || h.OnTrial()
 }
 
 // Value returns the numbers that the count can be.

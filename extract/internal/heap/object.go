@@ -142,7 +142,7 @@ func (o *Object) Slot(key string) *Slot {
 func (o *Object) FoldedSlot(key string) *Slot {
 	key = Fold(key)
 	for _, slot := range o.Order {
-		if slot.Held != nil && len(slot.Key) >= len(key) && slot.Key[0]|0x20 == key[0] && Fold(slot.Key) == key {
+		if slot.Held != nil && key != "" && len(slot.Key) >= len(key) && slot.Key[0]|0x20 == key[0] && Fold(slot.Key) == key {
 			return slot
 		}
 	}

@@ -100,8 +100,18 @@ func (m *Machine) evalLoop(n *ir.Node, scope *heap.Scope) {
 		m.Eval(n.C, shared)
 	}
 	source, streamed := m.stream(n, scope, pass)
+	if streamed {
+		return
+	}
+	m.loopOver(n, source, pass)
+	// One pass stands for any number, but not where a later one can take a way that an earlier one opened.
+	if m.OnTrial() && m.Exit == heap.Stayed && m.testsItsOwnWork(n) && m.hasUnknownLength(source, n) {
+		m.loopOver(n, source, pass)
+	}
+}
+
+func (m *Machine) loopOver(n *ir.Node, source heap.Value, pass func(heap.Value)) {
 	switch {
-	case streamed:
 	case n.Flags.Has(ir.Keys):
 		object, isObject := source.(*heap.Object)
 		m.ForEach(m.View(source, n, operate.KeysView).Items, func(key heap.Value) {

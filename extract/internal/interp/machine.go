@@ -52,6 +52,7 @@ type Machine struct {
 	// partials holds the classes that are declared in several parts.
 	partials map[partialKey]*heap.Class
 	chains   map[*ir.Node]*cases
+	carriers map[*ir.Node]bool
 }
 
 // Frame is one call in progress.
@@ -70,7 +71,7 @@ type Frame struct {
 // New returns a machine that has run nothing yet. It needs its Semantics, Library, Models and Policy before it can.
 func New(repository *project.Project, unit *project.Unit) *Machine {
 	m := &Machine{Project: repository, Unit: unit, frame: &Frame{}, importsOf: map[string][]func(){},
-		modules: map[string]*heap.Module{}, parsed: map[*project.Source]parsedFile{}, partials: map[partialKey]*heap.Class{}, chains: map[*ir.Node]*cases{}}
+		modules: map[string]*heap.Module{}, parsed: map[*project.Source]parsedFile{}, partials: map[partialKey]*heap.Class{}, chains: map[*ir.Node]*cases{}, carriers: map[*ir.Node]bool{}}
 	m.Operations = operate.On(program{m}, unit.Family)
 	return m
 }

@@ -39,10 +39,15 @@ func (c *Catalog) addOperation(to *server, path string, method *heap.Slot, call 
 	route := c.record("HTTPRoute", method.At, "operation_id", id, "path", heap.Str{Text: path}, "tags", c.Field(operation, "tags"),
 		"method", heap.Str{Text: strings.ToUpper(method.Key)})
 	tool := c.record("Tool", method.At, "name", c.operationName(id, call), "tags", c.Field(operation, "tags"), "description", c.Field(operation, "summary"))
+	sendsRequest := &interp.Native{Run: func(given *interp.Call) heap.Value {
+		request := given.With(heap.Str{Text: strings.ToUpper(method.Key)}, heap.Str{Text: path})
+		request.At, request.Named = method.At, c.M.Record(method.At, "json", given.Arg(0))
+		return c.M.Invoke(call.Arg(1, "client"), "request", request)
+	}}
 	call.Apply(call.Arg(-1, "mcp_component_fn"), route, tool)
 	c.M.Each(call.Apply(call.Arg(-1, "route_map_fn"), route, &heap.External{Path: "MCPType.TOOL"}), func(kind heap.Value) heap.Value {
 		if symbol, ok := kind.(*heap.External); !ok || strings.HasSuffix(symbol.Path, ".TOOL") {
-			c.register(to.object, tool, call)
+			c.serve(to.object, tool, sendsRequest, call)
 		}
 		return nil
 	})

@@ -132,6 +132,9 @@ type aliases struct {
 // tsconfig is the key of a file's aliases.
 type tsconfig string
 
+// nodeModules are the modules of Node's own whose names a project's file is likely to share.
+var nodeModules = strings.Fields("assert buffer console constants crypto dns events fs http https module net os path process stream timers url util")
+
 func throughAliases(p *project.Project, from *project.Source, name string) string {
 	for _, dir := range project.Ancestors(path.Dir(from.Path)) {
 		file := path.Join(dir, "tsconfig.json")
@@ -144,7 +147,7 @@ func throughAliases(p *project.Project, from *project.Source, name string) strin
 				}
 			}
 		}
-		if config.base != "" && !from.Package.Manifest().Needs[name] {
+		if config.base != "" && !from.Package.Manifest().Needs[name] && !slices.Contains(nodeModules, name) {
 			if found := scriptAt(p, path.Join(config.base, name)); p.Source(found) != nil {
 				return found
 			}

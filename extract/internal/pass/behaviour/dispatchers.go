@@ -128,6 +128,8 @@ func (t *Tracer) dispatch(handler, tool heap.Value, at *ir.Node) *interp.Call {
 	arguments, context := term.Input(term.Arguments, at), term.Input(term.Context, at)
 	request := m.Record(at, "name", tool)
 	request.Loose, request.Open = true, context
+	// A Python server without an SDK takes the message as it was decoded, and may check that it is a dictionary.
+	request.IsMap = isOwn && m.Unit.Family.ClassBodyRuns && strings.Contains(fn.Node.Source(), `.get("method"`)
 	m.Put(request, "arguments", arguments, at)
 	m.Put(request, "method", heap.Str{Text: "tools/call"}, at)
 	m.Put(request, "params", request, at)

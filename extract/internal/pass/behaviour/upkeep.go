@@ -3,9 +3,11 @@ package behaviour
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
+	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/pass/behaviour/action"
 	"mcpcensus/extract/internal/pass/behaviour/table"
 	"mcpcensus/extract/internal/pass/behaviour/term"
@@ -13,7 +15,7 @@ import (
 
 // doubtUpkeep makes unknown the writes that, by their place among a handler's other actions, may only serve a read:
 // storing a download that it then reads back, keeping a file or an entry that it then removes, driving a browser that it then closes,
-// and running the caller's statement in a transaction that only reads.
+// counting how often a record is read, and running the caller's statement in a transaction that only reads.
 // Stopping a program that it has just started is incidental.
 func doubtUpkeep(events []Event) {
 	firstFetch := slices.IndexFunc(events, func(event Event) bool { return event.Reach == action.Network && event.Effect == table.Read })
@@ -35,6 +37,7 @@ func doubtUpkeep(events []Event) {
 		case kills(*event) && slices.ContainsFunc(events[:i], func(earlier Event) bool { return startedWithin(*event, earlier) }):
 			event.Incidental = cmp.Or(event.Incidental, action.Temporary)
 		case event.Reach == action.FilesWrite && !event.Given && firstFetch >= 0 && ownFolder(*event) != "" && lastRead[ownFolder(*event)] > max(i, firstFetch),
+			event.Reach == action.Database && countsUse(event.Chain[len(event.Chain)-1]),
 			event.Reach == action.FilesWrite && scratch[ownFile(*event)],
 			event.Reach == action.Database && event.Chooses != nil && slices.ContainsFunc(events[:i], func(earlier Event) bool { return earlier.Detail == action.ReadOnly }),
 			i < lastClose && (event.Reach == action.Browser || strings.HasSuffix(event.Detail, ".goto")) && event.Incidental == "":
@@ -45,6 +48,18 @@ func doubtUpkeep(events []Event) {
 			event.Effect = table.Keep
 		}
 	}
+}
+
+var useCounter = regexp.MustCompile(`(?is)\b(set|data)\W+(\w*(last|_at|At)\w*\W*[:=][^,]*,\s*)?\w*(usage|use|access|retrieval|view|hit|read)_?count\W*[:=][^,]*(\+ ?1\b|increment)`)
+
+// maxCounterStatement is longer than any statement that only advances a counter.
+const maxCounterStatement = 300
+
+// countsUse reports whether the statement that a call begins advances a counter such as access_count.
+func countsUse(call *ir.Node) bool {
+	statement, _, _ := strings.Cut(call.File.Text[call.Start:min(call.Start+maxCounterStatement, len(call.File.Text))], ";")
+	statement, _, _ = strings.Cut(statement, "\n\n")
+	return useCounter.MatchString(statement)
 }
 
 // ownFile returns the path of a file action, if the server chose it and some of its name is known, or "".
