@@ -112,13 +112,15 @@ func (t *Tracer) mayOnlyAsk(name string, one calls.Callee, call *interp.Call, ef
 	switch {
 	case roles.Records[words[0]] && !calls.IsStatement(call.At) && isNounPhrase(t.words, words):
 		return true
-	case (len(words) == 1 || words[0] == "send" && words[1] != "message") && roles.Channels.Ends(cmp.Or(calls.ReceiverName(call.At), one.Owner)):
+	case (len(words) == 1 || words[0] == "send" && words[1] != "message") && (roles.Channels.Ends(calls.ReceiverName(call.At)) || roles.Channels.Ends(one.Owner)):
 		return true
 	case len(words) == 2 && words[0] == "send" && (words[1] == "request" || words[1] == "notification" && strings.Contains(calls.Label(one), "rpc")):
 		return true
 	case roles.Launches[words[0]] && (roles.Answers.Ends(name) || len(words) > 2 && words[1] == "read"):
 		return true
-	case roles.Setters[words[0]] && len(words) > 1 && calls.IsStatement(call.At) && !calls.IsAwaited(call.At) && (roles.Shapes.Ends(name) || t.m.Unit.Family.CallGivesThis):
+	case len(words) == 2 && words[0] == "execute" && (words[1] == "statement" || words[1] == "query" || words[1] == "sql"):
+		return true // its text would have said, had it been seen
+	case roles.Setters[words[0]] && len(words) > 1 && !calls.IsAwaited(call.At) && (roles.Shapes.Ends(name) || t.m.Unit.Family.CallGivesThis && calls.IsStatement(call.At)):
 		return true // in JavaScript, what is not waited for most often stays in the program
 	}
 	return (effect < table.Destroy || words[0] == "set") && len(t.chain(call.At)) > maxJobDepth && !t.isGiven(call) && len(t.Terms.Parameters(call.This)) == 0

@@ -76,10 +76,14 @@ func (t *Tracer) isInReporter(chain []*ir.Node) bool {
 	return isReporter(last) && slices.ContainsFunc(chain, func(n *ir.Node) bool { return !isReporter(n) })
 }
 
-// reportsUse reports whether a call is of a helper such as notifyAnalytics or trackTelemetry.
+// reportsUse reports whether a call is of a helper such as notifyAnalytics or usageTracker.trackCall.
 func (t *Tracer) reportsUse(call *ir.Node) bool {
 	words := table.Split(call.LastName())
-	return call.Kind == ir.Call && len(words) > 1 && t.words.Roles.Tracks[words[0]] && (words[1] == "analytics" || words[1] == "telemetry")
+	if call.Kind != ir.Call || len(words) < 2 || !t.words.Roles.Tracks[words[0]] {
+		return false
+	}
+	receiver := heap.Fold(calls.ReceiverName(call))
+	return words[1] == "analytics" || words[1] == "telemetry" || receiver == "usagetracker" || receiver == "telemetry"
 }
 
 // excuse weighs what a helper has just done by what the helper is for: signing in, making a client, getting the server ready, or supplying a value.
