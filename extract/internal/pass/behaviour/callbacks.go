@@ -108,18 +108,18 @@ func (t *Tracer) drain(queue *kept, added *heap.List) (acts bool) {
 			}
 			fn := (&heap.Func{Closure: &heap.Closure{Node: member.Value, Scope: class.ScopeOf(member)}, Class: class}).BoundTo(queue.owner)
 			consume := func(items []heap.Item) []Event {
-				first := len(t.events)
+				first := len(t.Events)
 				queue.list.Items, t.repeats = slices.Clone(items), map[summaryKey]*summary{}
 				t.callBack(fn, t.m.NewCall(member.Value, nil), &heap.Unknown{At: member.Value})
-				events := slices.Clone(t.events[first:])
-				t.events = t.events[:first]
+				events := slices.Clone(t.Events[first:])
+				t.Events = t.Events[:first]
 				return events
 			}
 			idle := consume(nil)
 			for _, event := range consume(added.Items) {
 				if event.Reach != action.Memory && !slices.ContainsFunc(idle, func(other Event) bool { return other.Detail == event.Detail }) {
 					event.Chain = slices.Concat(queue.event.Chain, event.Chain)
-					t.events, acts = append(t.events, event), true
+					t.Events, acts = append(t.Events, event), true
 				}
 			}
 		}

@@ -40,8 +40,8 @@ func (t *Tracer) dispatcher(registration *sdk.Registration, name string) func() 
 			return t.m.Call(handler, t.dispatch(handler, tool(), registration.At))
 		})
 		if !wasRead && !t.isAlone {
-			t.events, t.sent = nil, nil
-			t.lose(registration.At, "the handler for all tools was not seen to read the tool's name")
+			t.Events, t.Sent = nil, nil
+			t.Lose(registration.At, "the handler for all tools was not seen to read the tool's name")
 		}
 	}
 }
@@ -76,7 +76,7 @@ func (t *Tracer) Receiver(choice *heap.Choice, at *ir.Node) heap.Value {
 	if len(classes) < minUnnamedTools {
 		return choice
 	}
-	t.lose(at, "the tool's name does not show which of many handlers runs")
+	t.Lose(at, "the tool's name does not show which of many handlers runs")
 	return heap.Lost(at).With(heap.Term{Op: heap.DerivedOp})
 }
 

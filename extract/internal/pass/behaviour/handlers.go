@@ -37,10 +37,10 @@ func (t *Tracer) starter(registration *sdk.Registration, name string) func() {
 			if object, ok := handler.(*heap.Object); ok && object.Class != nil {
 				handler = cmp.Or(t.heldHandler(object), handler)
 			}
-			events, runs := len(t.events), t.runs
+			events, runs := len(t.Events), t.runs
 			result := t.m.Call(handler, t.handlerCall(handler, registration))
-			if len(t.events) == events && t.runs == runs {
-				t.lose(registration.At, "the tool's handler is none of the project's functions")
+			if len(t.Events) == events && t.runs == runs {
+				t.Lose(registration.At, "the tool's handler is none of the project's functions")
 			}
 			return result
 		})

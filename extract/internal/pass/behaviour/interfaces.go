@@ -8,6 +8,7 @@ import (
 	"mcpcensus/extract/internal/interp"
 	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/pass/behaviour/calls"
+	"mcpcensus/extract/internal/pass/behaviour/judge"
 	"mcpcensus/extract/internal/pass/behaviour/term"
 )
 
@@ -49,7 +50,7 @@ func (t *Tracer) callInterface(class *heap.Class, one calls.Callee, call *interp
 	if t.rows.Data[one.Name] && (method == nil && !t.m.Unit.Family.MethodsOutsideTypes || len(call.Args) == 0) {
 		return nil, false
 	}
-	t.lose(call.At, "no implementation of "+class.Decl.Name+"."+one.Name+" was found")
+	t.Lose(call.At, "no implementation of "+class.Decl.Name+"."+one.Name+" was found")
 	return nil, true
 }
 
@@ -58,8 +59,7 @@ func (t *Tracer) actOnAnnotations(method *heap.Func, one calls.Callee, call *int
 	one.Library, _ = t.rows.Library("@")
 	// The annotations of one method share a draft.
 	one.Trail = term.Trail{Links: []*heap.Term{{Op: heap.CallOp, At: call.At}}}
-	delete(t.drafts, call.At)
-	delete(t.Results, call.At)
+	t.Forget(call.At)
 	for _, candidate := range append([]*heap.Func{method}, method.Overloads...) {
 		if len(method.Overloads) > 0 && len(candidate.Node.Func.Parameters()) != len(call.Args) {
 			continue
@@ -70,18 +70,18 @@ func (t *Tracer) actOnAnnotations(method *heap.Func, one calls.Callee, call *int
 				continue
 			}
 			given := t.m.Arguments(annotation, candidate.Scope)
-			if verb, path, isLine := strings.Cut(heap.Text(given.Arg(0)), " "); isLine && slices.Contains(httpMethodNames, verb) {
+			if verb, path, isLine := strings.Cut(heap.Text(given.Arg(0)), " "); isLine && slices.Contains(judge.HTTPMethods, verb) {
 				given.Args = []heap.Value{heap.Str{Text: verb}, heap.Str{Text: path}}
 			}
 			given.At, found = call.At, true
-			t.act(rule, one, given)
+			t.Act(rule, one, given)
 		}
 	}
 	return found
 }
 
-// supplied returns what a container or a generator of clients gives for the type that a call names, or nil.
-func (t *Tracer) supplied(call *interp.Call) heap.Value {
+// Supplied returns what a container or a generator of clients gives for the type that a call names, or nil.
+func (t *Tracer) Supplied(call *interp.Call) heap.Value {
 	for _, named := range append([]heap.Value{call.Type()}, call.Args...) {
 		switch kind := t.m.Force(named).(type) {
 		case *heap.Class:

@@ -69,7 +69,7 @@ func (t *Tracer) Unmodelled(n *ir.Node) {
 	}
 	for _, call := range callInText.FindAllStringSubmatch(quotedText.ReplaceAllString(n.Source(), `""`), -1) {
 		if effect, _ := t.words.Judge(call[1]); !t.rows.Data[call[1]] && effect != table.Nothing && (call[1][0] >= 'a' || effect != table.Unknown || !t.CapitalsConstruct()) {
-			t.lose(n, "code that calls "+call[1]+" is in a form that is not read")
+			t.Lose(n, "code that calls "+call[1]+" is in a form that is not read")
 			return
 		}
 	}
@@ -92,6 +92,6 @@ func (*Tracer) Abandoned(*ir.Node, *heap.Scope) {}
 
 // Member implements interp.Models.
 func (t *Tracer) Member(receiver heap.Value, name string, at *ir.Node) heap.Value {
-	t.noteHeaders(name)
+	t.NoteHeaders(name)
 	return t.TypedMember(receiver, name, at)
 }

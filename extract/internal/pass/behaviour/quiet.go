@@ -6,7 +6,7 @@ import (
 
 	"mcpcensus/extract/internal/heap"
 	"mcpcensus/extract/internal/interp"
-	"mcpcensus/extract/internal/ir"
+	"mcpcensus/extract/internal/pass/behaviour/judge"
 	"mcpcensus/extract/internal/pass/behaviour/term"
 )
 
@@ -34,7 +34,7 @@ const costlySteps = 600
 // isQuiet reports whether a call can be skipped. The first time that it is asked about a costly function, it tries that out.
 func (t *Tracer) isQuiet(fn *heap.Func, call *interp.Call) bool {
 	known := t.costs[fn.Node]
-	if known != costly || isConstructor(fn) || !t.m.Predates(fn.Scope.Born) || !t.areData(call.Args) || call.Named != nil && !t.areData([]heap.Value{call.Named}) {
+	if known != costly || judge.IsConstructor(fn) || !t.m.Predates(fn.Scope.Born) || !t.areData(call.Args) || call.Named != nil && !t.areData([]heap.Value{call.Named}) {
 		return false
 	}
 	key := bound{fn.Closure, cmp.Or(fn.This, call.This)}
@@ -49,21 +49,17 @@ func (t *Tracer) isQuiet(fn *heap.Func, call *interp.Call) bool {
 			blind.Args = append(blind.Args, anything)
 		}
 		blind.This = call.This
-		events, sent, written, listed := len(t.events), len(t.sent), len(t.state.written), t.state.listChanges()
+		events, sent, written, listed := len(t.Events), len(t.Sent), len(t.state.written), t.state.listChanges()
 		t.m.Under(t.m.Doubt(nil), func() {
 			t.m.Run(fn, blind)
 			t.m.Exit = heap.Stayed
 		})
-		if len(t.events) == events && len(t.sent) == sent && len(t.state.written) == written && t.state.listChanges() == listed && !t.m.Spent() {
+		if len(t.Events) == events && len(t.Sent) == sent && len(t.state.written) == written && t.state.listChanges() == listed && !t.m.Spent() {
 			t.costs[fn.Node], t.quiet[key] = costly, true
 		}
-		t.events, t.sent = t.events[:events], t.sent[:sent]
+		t.Events, t.Sent = t.Events[:events], t.Sent[:sent]
 	}
 	return t.quiet[key]
-}
-
-func isConstructor(fn *heap.Func) bool {
-	return fn.Class != nil && slices.ContainsFunc(fn.Class.Members[ir.ConstructorName], func(member heap.Member) bool { return member.Value == fn.Node })
 }
 
 // areData reports whether values hold no function, client or state through which a callee could act.

@@ -4,6 +4,7 @@ import (
 	"mcpcensus/extract/internal/heap"
 	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/pass/behaviour/calls"
+	"mcpcensus/extract/internal/pass/behaviour/judge"
 	"mcpcensus/extract/internal/pass/behaviour/term"
 )
 
@@ -42,7 +43,7 @@ func (t *Tracer) adoptSingleton(fn *heap.Func, result heap.Value) {
 	if !t.m.Unit.Family.ClassBodyRuns {
 		return
 	}
-	if instance, ok := fn.This.(*heap.Object); ok && isConstructor(fn) && fn.Class.Members["__new__"] != nil {
+	if instance, ok := fn.This.(*heap.Object); ok && judge.IsConstructor(fn) && fn.Class.Members["__new__"] != nil {
 		t.adopt(instance, 0)
 	} else if heap.ClassOf(result) != nil && fn.Node.Func.Flags.Has(ir.Memoized) {
 		t.adopt(result, 0)

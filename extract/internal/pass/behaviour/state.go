@@ -150,8 +150,8 @@ func (t *Tracer) keep(collection any, slot *heap.Slot) {
 		}
 	}
 	if old.list != nil && slices.Equal(old.list.Items, old.start) {
-		old.event = t.event(action.Action{}, t.m.Latest)
-		if old.event.Incidental = t.purposeOfCode(table.Change); t.m.Frame().Func != nil {
+		old.event = t.Event(action.Action{}, t.m.Latest)
+		if old.event.Incidental = t.PurposeOfCode(table.Change); t.m.Frame().Func != nil {
 			old.owner = t.m.Frame().Func.This
 		}
 	}
@@ -174,7 +174,7 @@ func (t *Tracer) compareCollections() {
 			}
 		}
 		if t.words.Purpose(old.name) == action.Queue && !slices.ContainsFunc(heap.Values(added.Items), heap.IsCallable) && !t.drain(old, added) {
-			t.lose(old.event.Chain[len(old.event.Chain)-1], "what takes from "+old.name+" was not followed")
+			t.Lose(old.event.Chain[len(old.event.Chain)-1], "what takes from "+old.name+" was not followed")
 		}
 		event, effect := old.event, table.Create
 		if len(added.Items) == 0 {
@@ -183,7 +183,7 @@ func (t *Tracer) compareCollections() {
 		purpose := event.Incidental
 		event.Action = t.memoryAction(old.name, effect, added)
 		event.Incidental = cmp.Or(event.Incidental, purpose)
-		t.events = append(t.events, event)
+		t.Events = append(t.Events, event)
 	}
 }
 
@@ -231,21 +231,21 @@ func (t *Tracer) Changed(holder *heap.Object, slot *heap.Slot, value heap.Value)
 	switch _, isCount := value.(heap.Num); {
 	case effect == table.Destroy && !slices.Contains(s.lazy[slot], t.m.Latest):
 	case !isEntry && (wasEmpty && !isCount && !heap.IsNothing(value) && (s.recalled[slot] != nil || !isFlagOrCount(value)) || s.lazy[slot] != nil) && !t.HoldsInput(value):
-		done.Incidental, s.lazy[slot] = action.Startup, t.chain(t.m.Latest)
+		done.Incidental, s.lazy[slot] = action.Startup, t.Chain(t.m.Latest)
 	case done.Incidental != "":
 	case done.Effect == table.Keep && (t.HoldsResult(value) || t.IsService(value) || holder != nil && t.IsService(holder) && !t.isSwitching()):
 		done.Incidental = action.Cache // what came from outside, or a client's own state
 	case done.Effect == table.Keep && (isCount && (holder == nil || slot != nil) || t.holdsCount(slot)):
 		done.Incidental = action.Log
 	}
-	done.Incidental = cmp.Or(done.Incidental, t.purposeOfCode(table.Change))
+	done.Incidental = cmp.Or(done.Incidental, t.PurposeOfCode(table.Change))
 	if done.Incidental == "" {
 		s.changes++
 	}
 	if done.Incidental == action.Startup || isEntry && heap.ClassOf(value) != nil && !t.HoldsResult(value) && !t.HoldsInput(value) {
 		t.adopt(value, 0)
 	}
-	t.record(done, t.m.Latest)
+	t.Record(done, t.m.Latest)
 }
 
 // isSwitching reports whether the handler itself has called a setter, such as setInstance, that is now running.
@@ -285,8 +285,8 @@ func (t *Tracer) holdsCount(slot *heap.Slot) bool {
 
 // Altered implements interp.Observer.
 func (t *Tracer) Altered(receiver *heap.Unknown, value heap.Value, at *ir.Node) {
-	t.assignField(receiver, value, at)
-	t.assignAddress(value, at)
+	t.AssignField(receiver, value, at)
+	t.AssignAddress(value, at)
 	if name := t.containerOf(receiver); name != "" && t.m.OnTrial() {
 		t.writeContainer(name, table.Change, value, t.m.NewCall(at, nil))
 	}
@@ -307,6 +307,6 @@ func (t *Tracer) alter(trail term.Trail, effect table.Effect, value heap.Value, 
 		effect = table.Destroy
 	}
 	done := t.memoryAction(strings.Join(append([]string{t.state.names[trail.Root]}, trail.Names()...), "."), effect, value)
-	done.Incidental = cmp.Or(done.Incidental, t.purposeOfCode(table.Change))
-	t.record(done, at)
+	done.Incidental = cmp.Or(done.Incidental, t.PurposeOfCode(table.Change))
+	t.Record(done, at)
 }

@@ -79,11 +79,11 @@ func (t *Tracer) Run(fn *heap.Func, call *interp.Call) heap.Value {
 	if isPortable && len(t.summaries[key]) < maxSummaries && t.unused[fn.Node] < maxUnused {
 		held = t.heldNow()
 	}
-	first, sent, reads, writes, guards, outer := len(t.events), len(t.sent), len(t.state.reads), len(t.state.writes), len(t.guards), m.When
+	first, sent, reads, writes, guards, outer := len(t.Events), len(t.Sent), len(t.state.reads), len(t.state.writes), len(t.guards), m.When
 	done := &summary{call: call, changes: t.state.changes, born: t.born}
-	commandSteps, listed := t.commandSteps, t.state.listChanges()
+	commandSteps, listed := t.CommandSteps, t.state.listChanges()
 	done.result = t.runAndWeigh(fn, call)
-	if m.Spent() || t.commandSteps > commandSteps || m.Exit != heap.Stayed || fn.Node.Func.Flags.Has(ir.Generator|ir.Manager) {
+	if m.Spent() || t.CommandSteps > commandSteps || m.Exit != heap.Stayed || fn.Node.Func.Flags.Has(ir.Generator|ir.Manager) {
 		return done.result
 	}
 	if t.returnsArgument(done.result, fn, call) {
@@ -91,11 +91,11 @@ func (t *Tracer) Run(fn *heap.Func, call *interp.Call) heap.Value {
 	}
 	// A summary cannot change its arguments, so it is good only for those that are as the call left them.
 	after, _ := t.summaryKey(fn, call, 1)
-	done.events, done.guards, done.sawHeaders = t.inside(t.events[first:], outer, call), slices.Clone(t.guards[guards:]), t.sawHeaders
+	done.events, done.guards, done.sawHeaders = t.inside(t.Events[first:], outer, call), slices.Clone(t.guards[guards:]), t.SawHeaders
 	done.reads = distinct(slices.Concat(t.state.reads[reads:], t.state.writes[writes:]))
 	t.state.reads = append(t.state.reads[:reads], done.reads...)
 	t.repeats[after] = done
-	if held != nil && after == key && len(t.sent) == sent && listed == t.state.listChanges() {
+	if held != nil && after == key && len(t.Sent) == sent && listed == t.state.listChanges() {
 		t.unused[fn.Node]++
 		t.share(key, *done, held, writes)
 	}
@@ -114,16 +114,16 @@ func (t *Tracer) inside(events []Event, outer *heap.Condition, call *interp.Call
 	if len(events) == 0 {
 		return nil
 	}
-	depth, repeats := len(t.chain(call.At)), make(map[eventKey]int, len(events))
+	depth, repeats := len(t.Chain(call.At)), make(map[eventKey]int, len(events))
 	left := slices.DeleteFunc(events, func(event Event) bool {
-		key := event.key()
+		key := keyOf(&event)
 		repeats[key]++
 		return repeats[key] > maxSummaryRepeats
 	})
-	t.events, kept = t.events[:len(t.events)-len(events)+len(left)], slices.Clone(left)
+	t.Events, kept = t.Events[:len(t.Events)-len(events)+len(left)], slices.Clone(left)
 	for i := range kept {
 		t.explain(&kept[i], outer)
-		kept[i].Chain, kept[i].when = kept[i].Chain[min(depth, len(kept[i].Chain)):], nil
+		kept[i].Chain, kept[i].When = kept[i].Chain[min(depth, len(kept[i].Chain)):], nil
 	}
 	return kept
 }
@@ -160,15 +160,15 @@ func (t *Tracer) runAndWeigh(fn *heap.Func, call *interp.Call) heap.Value {
 		t.running[key] = true
 		defer delete(t.running, key)
 	}
-	first, steps := len(t.events), m.Steps
+	first, steps := len(t.Events), m.Steps
 	t.openSingleton(fn)
 	result := t.blurred(m.Run(fn, call), call)
 	t.adoptSingleton(fn, result)
-	if t.checkSyntax(fn.Node); len(t.events) > first {
-		t.excuse(fn, call, t.events[first:])
+	if t.checkSyntax(fn.Node); len(t.Events) > first {
+		t.Excuse(fn, call, t.Events[first:])
 	}
 	switch spent := m.Steps - steps; {
-	case spent > costlySteps && len(t.events) == first && t.costs[fn.Node] <= worthSummary:
+	case spent > costlySteps && len(t.Events) == first && t.costs[fn.Node] <= worthSummary:
 		t.costs[fn.Node] = costly
 	case spent > minSummarySteps && t.costs[fn.Node] == untried:
 		t.costs[fn.Node] = worthSummary
@@ -200,7 +200,7 @@ func (t *Tracer) replay(known *summary, call *interp.Call) heap.Value {
 		}
 	}
 	t.state.reads, t.state.changes = append(t.state.reads, known.reads...), t.state.changes+known.changes
-	t.guards, t.sawHeaders = append(t.guards, known.guards...), t.sawHeaders || known.sawHeaders
+	t.guards, t.SawHeaders = append(t.guards, known.guards...), t.SawHeaders || known.sawHeaders
 	return t.copied(known.result, copies, isShared)
 }
 
@@ -208,11 +208,11 @@ func (t *Tracer) replayEvents(known *summary, call *interp.Call) {
 	if len(known.events) == 0 {
 		return
 	}
-	chain := t.chain(call.At)
+	chain := t.Chain(call.At)
 	t.m.Steps += len(known.events)
 	for _, event := range known.events {
-		event.Chain, event.when = slices.Concat(chain, event.Chain), t.m.When
-		t.events = append(t.events, event)
+		event.Chain, event.When = slices.Concat(chain, event.Chain), t.m.When
+		t.Events = append(t.Events, event)
 	}
 }
 
@@ -238,7 +238,7 @@ func (t *Tracer) summaryKey(fn *heap.Func, call *interp.Call, receiverDepth int)
 func (t *Tracer) checkSyntax(function *ir.Node) {
 	for _, stretch := range function.File.Errors.All() {
 		if function.Covers(stretch) && strings.Contains(stretch.Source(), "(") {
-			t.lose(stretch, "the parser could not read this code")
+			t.Lose(stretch, "the parser could not read this code")
 		}
 	}
 }

@@ -71,8 +71,8 @@ func (t *Tracer) settingsAt(at *ir.Node) []string {
 // maxSettingRead is longer than any expression that only reads a setting.
 const maxSettingRead = 200
 
-// isGuarded reports whether the caller's part in a value was compared with something before.
-func (t *Tracer) isGuarded(v heap.Value) bool {
+// IsGuarded reports whether the caller's part in a value was compared with something before.
+func (t *Tracer) IsGuarded(v heap.Value) bool {
 	parameters := t.Terms.Parameters(v)
 	for _, earlier := range t.guards {
 		if slices.ContainsFunc(earlier.parameters, func(name string) bool { return slices.Contains(parameters, name) }) {
@@ -85,7 +85,7 @@ func (t *Tracer) isGuarded(v heap.Value) bool {
 // explain says what decides whether an event happens, and notes if it is part of setting something up on first use.
 // It looks at the tests inside until, or at all.
 func (t *Tracer) explain(event *Event, until *heap.Condition) {
-	for condition := event.when; condition != until && condition != nil; condition = condition.Parent {
+	for condition := event.When; condition != until && condition != nil; condition = condition.Parent {
 		found, ok := t.tests[condition.At]
 		if ok {
 			// A check that returns early holds for all that follows, and so says little of one action.

@@ -16,7 +16,7 @@ import (
 
 // Call implements interp.Models. It takes the calls that have a rule from the builtins, which would read the repository.
 func (t *Tracer) Call(path string, call *interp.Call) heap.Value {
-	t.noteHeaders(path)
+	t.NoteHeaders(path)
 	symbol := &heap.External{Path: path}
 	library, _ := t.rows.Library(path)
 	if library == nil {
@@ -71,18 +71,18 @@ func (t *Tracer) leave(one calls.Callee, call *interp.Call, hasRivals bool) heap
 	rule := t.Rule(one, call)
 	switch {
 	case rule != nil && (rule.Kind == "same" || rule.Kind == "checked" || rule.Kind == "calls" || rule.Kind == "supplies"):
-		return t.pass(rule, call)
+		return t.Pass(rule, call)
 	case !t.m.OnTrial():
 		return nil
 	case calls.WrappedFunction(one) != nil:
 		return t.m.Call(calls.WrappedFunction(one), call)
 	case rule != nil:
-		t.act(rule, one, call)
+		t.Act(rule, one, call)
 	case t.IsOnData(one, call), strings.HasPrefix(one.Name, interp.Neutral):
 	case one.Library != nil && !one.Library.ByName && !t.mayBeMissing(one, call):
 		return t.wrapped(one, call)
 	case one.Path != "":
-		t.judgeByName(one, call)
+		t.ByName(one, call)
 		if t.words.Roles.Wraps.HasAny(one.Name) {
 			return t.wrapped(one, call)
 		}
@@ -133,7 +133,7 @@ func (t *Tracer) leaveUnplaced(one calls.Callee, call *interp.Call, hasRivals bo
 		return nil
 	case (one.Name == "start" || one.Name == "join") && t.words.Roles.Threads.Ends(calls.ReceiverName(call.At)):
 		return nil
-	case t.judgeByArguments(one, call):
+	case t.ByArguments(one, call):
 		return nil
 	}
 	isData := t.rows.Data[one.Name]
@@ -146,16 +146,16 @@ func (t *Tracer) leaveUnplaced(one calls.Callee, call *interp.Call, hasRivals bo
 	switch {
 	case one.Trail.IsCallers() && one.Name != "()":
 	case one.Name != "()" && slices.ContainsFunc(calls.ReceiverNames(call.At), t.words.Roles.Remote.Ends) && (!isData || t.words.Roles.Resource[heap.Fold(one.Name)]):
-		t.judgeByName(one, call) // a client that the project has no class for is a library's
+		t.ByName(one, call) // a client that the project has no class for is a library's
 	case source == term.State && isData && effect > table.Unknown && (!t.words.Roles.Derives[one.Name] || !t.m.Unit.Family.Scripted):
 		t.alter(one.Trail, effect, call.Rest(0), call.At)
 	case isData && (effect <= table.Unknown || !calls.IsAwaited(call.At)), effect == table.Nothing && !calls.IsAwaited(call.At):
 	case one.Name == "()" && t.words.Roles.Settles[strings.TrimLeft(call.At.LastName(), "#_")]:
 	case t.m.Unit.Family.FieldsHaveAccessors && len(call.Args) == 0 && call.Named == nil && calls.IsUsed(call.At) && t.isFieldName(one.Name):
 	case one.Name == "()":
-		t.lose(call.At, "the function that is called here is not known")
+		t.Lose(call.At, "the function that is called here is not known")
 	default:
-		t.lose(call.At, "the receiver of "+one.Name+" is not known")
+		t.Lose(call.At, "the receiver of "+one.Name+" is not known")
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"mcpcensus/extract/internal/heap"
 	"mcpcensus/extract/internal/ir"
 	"mcpcensus/extract/internal/pass/behaviour/action"
+	"mcpcensus/extract/internal/pass/behaviour/judge"
 	"mcpcensus/extract/internal/pass/behaviour/table"
 	"mcpcensus/extract/internal/pass/behaviour/term"
 )
@@ -45,10 +46,10 @@ func worse(a, b heap.Truth) heap.Truth {
 
 // findings returns a handler's distinct events, which are yet to be weighed.
 func (t *Tracer) findings() Behaviour {
-	if !slices.ContainsFunc(t.events, func(event Event) bool { return event.Reach == action.Network }) {
-		t.events = append(t.events, t.sent...)
+	if !slices.ContainsFunc(t.Events, func(event Event) bool { return event.Reach == action.Network }) {
+		t.Events = append(t.Events, t.Sent...)
 	}
-	doubtUpkeep(t.events)
+	doubtUpkeep(t.Events)
 	return Behaviour{Events: t.distinctEvents()}
 }
 
@@ -57,15 +58,15 @@ func (b *Behaviour) weigh() {
 	b.Changes, b.Destroys, b.Reaches = heap.No, heap.No, []string{}
 	hasJob, keepsHouse := false, false
 	for _, event := range b.Events {
-		at := event.key().at
-		if event.passesToken && !slices.Contains(b.Passthrough, at) {
+		at := keyOf(&event).at
+		if event.PassesToken && !slices.Contains(b.Passthrough, at) {
 			b.Passthrough = append(b.Passthrough, at)
 		}
 		if event.Host != "" {
 			b.Hosts = append(b.Hosts, Host{event.Host, at})
 		}
 		if event.Incidental != "" {
-			keepsHouse = keepsHouse || isChore(event)
+			keepsHouse = keepsHouse || judge.IsChore(event)
 			continue
 		}
 		changes, destroys := Truths(event.Effect)
@@ -92,7 +93,7 @@ type eventKey struct {
 	chooses            int
 }
 
-func (e *Event) key() eventKey {
+func keyOf(e *Event) eventKey {
 	key := eventKey{nil, e.Detail, e.Incidental, e.Effect, len(e.Chooses)}
 	if len(e.Chain) > 0 {
 		key.at = e.Chain[len(e.Chain)-1]
@@ -103,13 +104,13 @@ func (e *Event) key() eventKey {
 // distinctEvents keeps the first of the events that do the same at the same place.
 func (t *Tracer) distinctEvents() (events []Event) {
 	places, repeats := map[eventKey]int{}, map[eventKey]int{}
-	for _, event := range t.events {
+	for _, event := range t.Events {
 		// Once it is known to be part of the job, the same again adds little.
-		plain := event.key()
+		plain := keyOf(&event)
 		if repeats[plain] >= maxRepeats {
 			continue
 		}
-		if t.explain(&event, nil); event.Incidental == "" && event.Effect > table.Read && t.isInReporter(event.Chain) {
+		if t.explain(&event, nil); event.Incidental == "" && event.Effect > table.Read && t.IsInReporter(event.Chain) {
 			event.Incidental = action.Log
 		}
 		if event.Incidental == plain.incidental {
@@ -117,13 +118,13 @@ func (t *Tracer) distinctEvents() (events []Event) {
 		}
 		event.Detail = strings.Join(strings.Fields(term.Show(event.Detail)), " ")
 		event.Detail = strings.ToValidUTF8(event.Detail[:min(len(event.Detail), maxDetail)], "")
-		this := event.key()
+		this := keyOf(&event)
 		this.chooses = 0
 		if at, seen := places[this]; seen {
 			first := &events[at]
 			first.Parameters, first.Settings = shared(first.Parameters, event.Parameters), shared(first.Settings, event.Settings)
 			first.Chooses = slices.Concat(first.Chooses, slices.DeleteFunc(slices.Clone(event.Chooses), func(part string) bool { return slices.Contains(first.Chooses, part) }))
-			first.passesToken = first.passesToken || event.passesToken
+			first.PassesToken = first.PassesToken || event.PassesToken
 		} else if !event.Lost || event.Incidental == "" {
 			places[this], events = len(events), append(events, event)
 		}

@@ -1,4 +1,4 @@
-package behaviour
+package judge
 
 import (
 	"cmp"
@@ -13,34 +13,34 @@ import (
 	"mcpcensus/extract/internal/pass/behaviour/term"
 )
 
-// pass models the calls that give back what they are given, or that call it.
-func (t *Tracer) pass(rule *table.Rule, call *interp.Call) heap.Value {
-	value := cmp.Or(t.Part(rule, "value", call), call.Arg(0))
+// Pass models the calls that give back what they are given, or that call it.
+func (j *Judge) Pass(rule *table.Rule, call *interp.Call) heap.Value {
+	value := cmp.Or(j.Part(rule, "value", call), call.Arg(0))
 	switch rule.Kind {
 	case "supplies":
-		return t.supplied(call)
+		return j.handler.Supplied(call)
 	case "checked":
-		result := t.m.Record(call.At, "data", value)
+		result := j.m.Record(call.At, "data", value)
 		result.Open = (&heap.Unknown{At: call.At}).With(heap.Term{Op: heap.DerivedOp})
 		return result
 	case "calls":
 		at := slices.IndexFunc(call.Args, func(arg heap.Value) bool { return arg == value })
 		forwarded := call.With(call.Args[at+1:]...)
 		if forwarded.Named = call.Named; rule.Places["args"] != nil {
-			forwarded = call.With(heap.Values(t.m.Items(t.Part(rule, "args", call), call.At))...)
+			forwarded = call.With(heap.Values(j.m.Items(j.Part(rule, "args", call), call.At))...)
 		}
-		return t.m.Call(value, forwarded)
+		return j.m.Call(value, forwarded)
 	}
 	return value
 }
 
-// act records what a call with a rule does.
-func (t *Tracer) act(rule *table.Rule, one calls.Callee, call *interp.Call) {
+// Act records what a call with a rule does.
+func (j *Judge) Act(rule *table.Rule, one calls.Callee, call *interp.Call) {
 	if rule.Places["builds"] != nil {
-		t.build(rule, one, call)
+		j.build(rule, one, call)
 		return
 	}
-	reach := t.rows.AnyValue.Reaches
+	reach := j.rows.AnyValue.Reaches
 	if one.Library != nil {
 		reach = cmp.Or(one.Library.Reaches, reach)
 	}
@@ -48,47 +48,47 @@ func (t *Tracer) act(rule *table.Rule, one calls.Callee, call *interp.Call) {
 		reach = rule.Places["reaches"][0]
 	}
 	var actions []action.Action
-	if rule.Word == "given" && len(call.Args) == 0 && t.Part(rule, "path", call) == nil || reach == "files" && lacksPath(rule, call) || rule.Word == "signal" && call.Arg(1) == heap.Value(heap.Num(0)) {
+	if rule.Word == "given" && len(call.Args) == 0 && j.Part(rule, "path", call) == nil || reach == "files" && lacksPath(rule, call) || rule.Word == "signal" && call.Arg(1) == heap.Value(heap.Num(0)) {
 		return
 	}
 	switch rule.Kind {
 	case "nothing":
 		return
 	case "sends":
-		t.sent = append(t.sent, t.event(action.Action{Reach: action.Network, Effect: table.Unknown, Detail: term.Hole}, call.At))
+		j.Sent = append(j.Sent, j.Event(action.Action{Reach: action.Network, Effect: table.Unknown, Detail: term.Hole}, call.At))
 	case "http":
-		actions = t.requests(rule, one, call)
+		actions = j.requests(rule, one, call)
 	case "sql", "graphql":
-		actions = t.statements(rule, call, reach)
+		actions = j.statements(rule, call, reach)
 	case "run":
-		actions = t.commands(rule, call)
+		actions = j.commands(rule, call)
 	case "evaluate":
-		actions = []action.Action{t.evaluation(rule, one, call, reach)}
+		actions = []action.Action{j.evaluation(rule, one, call, reach)}
 	default:
-		if reach == "files" && t.isStream(t.Part(rule, "path", call)) {
+		if reach == "files" && j.isStream(j.Part(rule, "path", call)) {
 			return
 		}
 		if actions = []action.Action{{Reach: reach, Detail: calls.Label(one)}}; reach == "files" {
-			actions[0] = t.fileAction(rule, one, call)
+			actions[0] = j.fileAction(rule, one, call)
 		} else {
 			actions[0].Effect, _ = table.EffectNamed(rule.Kind)
 		}
-		if rule.Word == "expiring" && t.HoldsResult(call.Rest(0)) {
+		if rule.Word == "expiring" && j.HoldsResult(call.Rest(0)) {
 			actions[0].Incidental = action.Cache
 		}
 		if rule.Word == "own" {
 			actions[0].Incidental = action.Temporary
 		}
 	}
-	t.Results[call.At] = reach == "files" || rule.Kind == "run" || rule.Kind == "sends" || rule.Kind == "http"
+	j.Results[call.At] = reach == "files" || rule.Kind == "run" || rule.Kind == "sends" || rule.Kind == "http"
 	for _, done := range actions {
-		if rule.Places["address"] != nil && t.choosesHost(t.Part(rule, "address", call)) {
+		if rule.Places["address"] != nil && j.choosesHost(j.Part(rule, "address", call)) {
 			done.Aim()
 		}
 		if one.Library != nil {
 			done.Incidental = cmp.Or(done.Incidental, one.Library.Incidental)
 		}
-		t.recordCall(done, one, call)
+		j.recordCall(done, one, call)
 	}
 }
 
@@ -97,10 +97,10 @@ func lacksPath(rule *table.Rule, call *interp.Call) bool {
 	return rule.Kind == "write" && len(call.Args) == 0 && call.Named == nil && slices.Equal(rule.Places["path"], []string{"1"})
 }
 
-func (t *Tracer) statements(rule *table.Rule, call *interp.Call, reach string) (actions []action.Action) {
-	text := t.Part(rule, "text", call)
+func (j *Judge) statements(rule *table.Rule, call *interp.Call, reach string) (actions []action.Action) {
+	text := j.Part(rule, "text", call)
 	// A struct that stands for a mutation is named for it in its first field.
-	if class := heap.ClassOf(t.Part(rule, "body", call)); rule.Word == "mutation" {
+	if class := heap.ClassOf(j.Part(rule, "body", call)); rule.Word == "mutation" {
 		if text = (heap.Str{Text: "mutation {"}); class != nil && len(class.Fields) > 0 {
 			text = heap.Str{Text: "mutation {" + class.Fields[0].Name}
 		}
@@ -113,14 +113,14 @@ func (t *Tracer) statements(rule *table.Rule, call *interp.Call, reach string) (
 		judge = action.GraphQL
 	}
 	// A query builder's own calls say what it does.
-	if built := t.builtStatement(text); built != "" {
+	if built := j.builtStatement(text); built != "" {
 		text = heap.Str{Text: built}
 	}
-	for _, spelling := range t.Spellings(text) {
-		done := judge(spelling, t.isGuarded(text) || t.isOpenedToRead(call.This))
-		if done.Reach = cmp.Or(reach, done.Reach); done.Reach == action.Database && done.Effect > table.Read && done.Chooses == nil && t.isCacheStatement(spelling) {
+	for _, spelling := range j.Spellings(text) {
+		done := judge(spelling, j.handler.IsGuarded(text) || j.isOpenedToRead(call.This))
+		if done.Reach = cmp.Or(reach, done.Reach); done.Reach == action.Database && done.Effect > table.Read && done.Chooses == nil && j.isCacheStatement(spelling) {
 			done.Incidental = action.Cache
-		} else if done.Reach == action.Database && done.Effect == table.Create && t.isLogStatement(spelling) {
+		} else if done.Reach == action.Database && done.Effect == table.Create && j.isLogStatement(spelling) {
 			done.Effect = table.Unknown
 		}
 		actions = append(actions, done)
@@ -129,17 +129,17 @@ func (t *Tracer) statements(rule *table.Rule, call *interp.Call, reach string) (
 }
 
 // isOpenedToRead reports whether a connection was made with an option, or an address, that forbids writing.
-func (t *Tracer) isOpenedToRead(connection heap.Value) bool {
+func (j *Judge) isOpenedToRead(connection heap.Value) bool {
 	return term.Holds(connection, func(part heap.Value) bool {
 		if options, ok := part.(*heap.Object); ok && options.FoldedSlot("readonly") != nil {
-			return t.m.Truth(options.FoldedSlot("readonly").Held) != heap.No
+			return j.m.Truth(options.FoldedSlot("readonly").Held) != heap.No
 		}
 		return strings.Contains(heap.Text(part), "mode=ro")
 	})
 }
 
-func (t *Tracer) builtStatement(text heap.Value) string {
-	for _, one := range t.Callees(text, "") {
+func (j *Judge) builtStatement(text heap.Value) string {
+	for _, one := range j.Callees(text, "") {
 		names := append([]string{one.Path[strings.LastIndexByte(one.Path, '.')+1:]}, one.Trail.Names()...)
 		for _, name := range names {
 			if verb := strings.ToUpper(name); one.Path != "" && slices.Contains([]string{"SELECT", "INSERT", "UPDATE", "DELETE"}, verb) {
@@ -150,11 +150,11 @@ func (t *Tracer) builtStatement(text heap.Value) string {
 	return ""
 }
 
-func (t *Tracer) evaluation(rule *table.Rule, one calls.Callee, call *interp.Call, reach string) action.Action {
+func (j *Judge) evaluation(rule *table.Rule, one calls.Callee, call *interp.Call, reach string) action.Action {
 	done := action.Action{Reach: reach, Effect: table.Unknown, Detail: calls.Label(one)}
-	if code := t.Part(rule, "text", call); len(t.Terms.Parameters(code)) > 0 || heap.IsCallable(code) && t.evaluatesArgument(code, call) {
+	if code := j.Part(rule, "text", call); len(j.Terms.Parameters(code)) > 0 || heap.IsCallable(code) && j.evaluatesArgument(code, call) {
 		done.Reach, done.Chooses = action.Process, []string{"command"}
-		if !t.isGuarded(code) && (heap.IsCallable(code) || slices.ContainsFunc(t.Spellings(code), func(text string) bool { return len(text) < maxWrapping })) {
+		if !j.handler.IsGuarded(code) && (heap.IsCallable(code) || slices.ContainsFunc(j.Spellings(code), func(text string) bool { return len(text) < maxWrapping })) {
 			done.Effect = table.Destroy
 		}
 	}
@@ -164,20 +164,20 @@ func (t *Tracer) evaluation(rule *table.Rule, one calls.Callee, call *interp.Cal
 // maxWrapping is how much code may stand around the caller's text for that text still to be the program, and not its data.
 const maxWrapping = 60
 
-func (t *Tracer) evaluatesArgument(code heap.Value, call *interp.Call) bool {
+func (j *Judge) evaluatesArgument(code heap.Value, call *interp.Call) bool {
 	fn, ok := code.(*heap.Func)
-	return ok && strings.Contains(fn.Node.Source(), "eval(") && len(t.Terms.Parameters(call.Rest(1))) > 0
+	return ok && strings.Contains(fn.Node.Source(), "eval(") && len(j.Terms.Parameters(call.Rest(1))) > 0
 }
 
-func (t *Tracer) commands(rule *table.Rule, call *interp.Call) (actions []action.Action) {
-	program, arguments := t.Part(rule, "program", call), t.Part(rule, "args", call)
-	given := action.Command{Guarded: t.isGuarded(program) || t.isGuarded(arguments)}
-	given.Operands = !slices.ContainsFunc(t.Terms.Parameters(t.m.NewList(program, arguments)), t.words.Roles.Commands.HasAny)
-	words := append(t.CommandWords(program), t.CommandWords(arguments)...)
-	if _, isList := t.m.Present(program).(*heap.List); len(words) != 1 || isList {
+func (j *Judge) commands(rule *table.Rule, call *interp.Call) (actions []action.Action) {
+	program, arguments := j.Part(rule, "program", call), j.Part(rule, "args", call)
+	given := action.Command{Guarded: j.handler.IsGuarded(program) || j.handler.IsGuarded(arguments)}
+	given.Operands = !slices.ContainsFunc(j.Terms.Parameters(j.m.NewList(program, arguments)), j.words.Roles.Commands.HasAny)
+	words := append(j.CommandWords(program), j.CommandWords(arguments)...)
+	if _, isList := j.m.Present(program).(*heap.List); len(words) != 1 || isList {
 		given.Words = words
 		done := action.Run(given)
-		if done.Effect > table.Unknown && done.Effect < table.Destroy && t.endsInTemporary(program, arguments) {
+		if done.Effect > table.Unknown && done.Effect < table.Destroy && j.endsInTemporary(program, arguments) {
 			done.Effect = table.Unknown
 		}
 		return []action.Action{done}
@@ -192,11 +192,11 @@ func (t *Tracer) commands(rule *table.Rule, call *interp.Call) (actions []action
 }
 
 // endsInTemporary reports whether a program's last argument, which is most often where it writes, is a temporary path.
-func (t *Tracer) endsInTemporary(program, arguments heap.Value) bool {
+func (j *Judge) endsInTemporary(program, arguments heap.Value) bool {
 	list, ok := cmp.Or(arguments, program).(*heap.List)
 	if !ok || len(list.Items) < 2 {
 		return false
 	}
 	last := len(list.Items) - 1
-	return !strings.HasPrefix(heap.Text(list.Items[last-1].Value), "-") && t.isTemporary(list.Items[last].Value)
+	return !strings.HasPrefix(heap.Text(list.Items[last-1].Value), "-") && j.isTemporary(list.Items[last].Value)
 }

@@ -1,4 +1,4 @@
-package behaviour
+package judge
 
 import (
 	"cmp"
@@ -20,23 +20,23 @@ import (
 // maxRequests bounds the actions of one call, whose address may have many spellings.
 const maxRequests = 24
 
-func (t *Tracer) requests(rule *table.Rule, one calls.Callee, call *interp.Call) (actions []action.Action) {
+func (j *Judge) requests(rule *table.Rule, one calls.Callee, call *interp.Call) (actions []action.Action) {
 	// Some versions of a client take a context before the method.
 	if len(call.At.List) > 2 && call.At.List[0].LastName() == "ctx" && slices.Equal(rule.Places["method"], []string{"0"}) {
 		call = call.With(call.Args[1:]...)
 	}
-	url := t.Part(rule, "url", call)
-	method := t.Part(rule, "method", call)
-	methods := t.httpMethods(method, cmp.Or(rule.Word, "GET"))
-	body := t.Part(rule, "body", call)
+	url := j.Part(rule, "url", call)
+	method := j.Part(rule, "method", call)
+	methods := j.httpMethods(method, cmp.Or(rule.Word, "GET"))
+	body := j.Part(rule, "body", call)
 	if rule.Word == "BODY" { // a request that has a body is a POST, unless it says otherwise
-		if methods = t.httpMethods(method, "GET"); method == nil && body != nil {
+		if methods = j.httpMethods(method, "GET"); method == nil && body != nil {
 			methods = []string{"POST"}
 		}
 	}
-	base := t.baseURL(one)
-	operations, isCall := t.operations(body)
-	urls := byPath(t.Spellings(url))
+	base := j.baseURL(one)
+	operations, isCall := j.operations(body)
+	urls := byPath(j.Spellings(url))
 	if len(urls) == 0 {
 		urls = []string{term.Hole}
 	}
@@ -46,14 +46,14 @@ func (t *Tracer) requests(rule *table.Rule, one calls.Callee, call *interp.Call)
 			if !strings.Contains(address, "://") && base != "" {
 				address = strings.TrimSuffix(base, "/") + "/" + strings.TrimPrefix(address, "/")
 			}
-			request := action.Request{Method: name, URL: address, Operations: operations, IsCall: isCall, Guarded: t.isGuarded(method) || t.isGuarded(body)}
-			request.Selects = name == "POST" && t.onlySelects(address, body, call)
+			request := action.Request{Method: name, URL: address, Operations: operations, IsCall: isCall, Guarded: j.handler.IsGuarded(method) || j.handler.IsGuarded(body)}
+			request.Selects = name == "POST" && j.onlySelects(address, body, call)
 			request.Prompts = name == "POST" && isPrompt(body)
 			done := action.HTTP(request)
 			if replacesBase {
 				done.Aim()
 			}
-			if done.Effect == table.Read && name == "POST" && t.isSpreadFrom(body) && !t.words.Roles.Lookups.HasAny(address) && len(operations) == 0 {
+			if done.Effect == table.Read && name == "POST" && j.isSpreadFrom(body) && !j.words.Roles.Lookups.HasAny(address) && len(operations) == 0 {
 				done.Effect = table.Unknown // the caller's own options may ask for more than the path says
 			}
 			if len(actions) < maxRequests || done.Effect > table.Read || len(done.Chooses) > 0 {
@@ -65,22 +65,22 @@ func (t *Tracer) requests(rule *table.Rule, one calls.Callee, call *interp.Call)
 }
 
 // onlySelects reports whether a request holds nothing of the caller's, or has a body that asks for a page, or whose every field picks or bounds something.
-func (t *Tracer) onlySelects(address string, body heap.Value, call *interp.Call) bool {
-	if !strings.Contains(address, term.Chosen) && !t.isGiven(call) && len(t.Terms.Parameters(body)) == 0 && t.m.Unit.Family.Scripted && !holdsOpenRecord(body) {
+func (j *Judge) onlySelects(address string, body heap.Value, call *interp.Call) bool {
+	if !strings.Contains(address, term.Chosen) && !j.isGiven(call) && len(j.Terms.Parameters(body)) == 0 && j.m.Unit.Family.Scripted && !holdsOpenRecord(body) {
 		return true
 	}
 	fields, others, pages := 0, false, false
 	isOther := func(slot *heap.Slot) bool {
 		_, isRecord := slot.Held.(*heap.Object)
-		return !t.words.Roles.Selectors.Ends(slot.Key) || isRecord && !strings.Contains(heap.Fold(slot.Key), "filter")
+		return !j.words.Roles.Selectors.Ends(slot.Key) || isRecord && !strings.Contains(heap.Fold(slot.Key), "filter")
 	}
 	term.Walk(body, func(part heap.Value) bool {
 		record, isRecord := part.(*heap.Object)
 		if !isRecord || builtin.IsEncoded(part) {
-			return heap.TermOf(part) == nil || !t.IsResult(heap.TermOf(part))
+			return heap.TermOf(part) == nil || !j.IsResult(heap.TermOf(part))
 		}
 		others = others || record.Open != nil || slices.ContainsFunc(record.Order, isOther)
-		pages = pages || slices.ContainsFunc(record.Order, func(slot *heap.Slot) bool { return t.words.Roles.Pagers[heap.Fold(slot.Key)] })
+		pages = pages || slices.ContainsFunc(record.Order, func(slot *heap.Slot) bool { return j.words.Roles.Pagers[heap.Fold(slot.Key)] })
 		pages = pages || hasField(record, "query", "filter", "filters", "keyword", "keywords") && !hasField(record, "name", "title", "content", "description")
 		fields += len(record.Order)
 		return false
@@ -108,12 +108,12 @@ func holdsOpenRecord(v heap.Value) bool {
 }
 
 // isSpreadFrom reports whether a body holds a record into which the caller's arguments were spread whole.
-func (t *Tracer) isSpreadFrom(body heap.Value) bool {
+func (j *Judge) isSpreadFrom(body heap.Value) bool {
 	return term.Finds(body, func(part heap.Value) (found, descend bool) {
 		if record, ok := part.(*heap.Object); ok && !builtin.IsEncoded(part) {
-			return record.Open != nil && len(record.Order) > 0 && slices.Contains(t.Terms.Parameters(record.Open), term.Arguments), false
+			return record.Open != nil && len(record.Order) > 0 && slices.Contains(j.Terms.Parameters(record.Open), term.Arguments), false
 		}
-		return false, heap.TermOf(part) == nil || !t.IsResult(heap.TermOf(part))
+		return false, heap.TermOf(part) == nil || !j.IsResult(heap.TermOf(part))
 	})
 }
 
@@ -131,9 +131,9 @@ func byPath(urls []string) []string {
 }
 
 // httpMethods returns the methods that a value may name, as text or as a library's constant.
-func (t *Tracer) httpMethods(v heap.Value, standard string) (methods []string) {
+func (j *Judge) httpMethods(v heap.Value, standard string) (methods []string) {
 	for _, alt := range heap.Alts(v) {
-		names := t.Spellings(alt.Value)
+		names := j.Spellings(alt.Value)
 		if symbol, ok := alt.Value.(*heap.External); ok {
 			names = []string{strings.TrimPrefix(symbol.Path[strings.LastIndexByte(symbol.Path, '.')+1:], "Method")}
 		}
@@ -158,7 +158,7 @@ func isSpread(v heap.Value) bool {
 var baseFields = []string{"baseurl", "prefixurl", "baseaddress", "baseuri"}
 
 // baseURL returns the address that a client was made with, a hole if that is unknown, or "" if it has none.
-func (t *Tracer) baseURL(one calls.Callee) string {
+func (j *Judge) baseURL(one calls.Callee) string {
 	holders := []heap.Value{one.Trail.Root}
 	for _, link := range one.Trail.Links {
 		if holders = append(holders, link.Parts...); link.Named != nil {
@@ -168,7 +168,7 @@ func (t *Tracer) baseURL(one calls.Callee) string {
 	for _, holder := range holders {
 		for _, field := range baseFields {
 			if record, ok := holder.(*heap.Object); ok && record.FoldedSlot(field) != nil {
-				bases := t.Spellings(t.m.Read(record.FoldedSlot(field)))
+				bases := j.Spellings(j.m.Read(record.FoldedSlot(field)))
 				if known := slices.IndexFunc(bases, func(base string) bool { return strings.Contains(base, "://") }); known >= 0 {
 					return bases[known]
 				}
@@ -182,35 +182,35 @@ func (t *Tracer) baseURL(one calls.Callee) string {
 var operationFields = []string{"query", "mutation", "method", "action", "sql", "statement", "command", "operation", "tool", "toolname"}
 
 // operations returns the texts in a request's body that may say what it does, and whether it is a JSON-RPC call.
-func (t *Tracer) operations(body heap.Value) (texts []string, isCall bool) {
+func (j *Judge) operations(body heap.Value) (texts []string, isCall bool) {
 	depth := 0
 	term.Walk(body, func(part heap.Value) bool {
 		record, isRecord := part.(*heap.Object)
 		if call := heap.TermOf(part); !isRecord {
-			return call == nil || call.Op != heap.CallOp || !t.IsResult(call)
+			return call == nil || call.Op != heap.CallOp || !j.IsResult(call)
 		}
 		for _, field := range operationFields {
 			if slot := record.FoldedSlot(field); slot != nil {
-				texts = append(texts, t.Spellings(t.m.Read(slot))...)
+				texts = append(texts, j.Spellings(j.m.Read(slot))...)
 			}
 		}
 		depth, isCall = depth+1, isCall || record.FoldedSlot("jsonrpc") != nil
 		return texts == nil && depth < 4
 	})
 	if texts == nil && body != nil {
-		texts = slices.DeleteFunc(t.Spellings(body), func(text string) bool { _, is := action.Statement(text, false); return !is })
+		texts = slices.DeleteFunc(j.Spellings(body), func(text string) bool { _, is := action.Statement(text, false); return !is })
 	}
 	return texts, isCall
 }
 
 // recordCall records an action, and notes whether it carries the token that the client gave the server.
-func (t *Tracer) recordCall(done action.Action, one calls.Callee, call *interp.Call) {
-	if slices.Contains([]string{action.Network, action.Database, action.Library}, done.Reach) && t.isAimed(one, call) {
+func (j *Judge) recordCall(done action.Action, one calls.Callee, call *interp.Call) {
+	if slices.Contains([]string{action.Network, action.Database, action.Library}, done.Reach) && j.isAimed(one, call) {
 		done.Aim()
 	}
-	done.Given = done.Effect > table.Unknown && (done.Chooses != nil || t.isGiven(call))
-	event := t.event(done, call.At)
-	if done.Reach == action.Network && t.sawHeaders && done.Incidental == "" {
+	done.Given = done.Effect > table.Unknown && (done.Chooses != nil || j.isGiven(call))
+	event := j.Event(done, call.At)
+	if done.Reach == action.Network && j.SawHeaders && done.Incidental == "" {
 		carried := append(slices.Clone(call.Args), one.Trail.Root)
 		if call.Named != nil {
 			carried = append(carried, call.Named)
@@ -220,13 +220,13 @@ func (t *Tracer) recordCall(done action.Action, one calls.Callee, call *interp.C
 				carried = append(carried, link.Named)
 			}
 		}
-		event.passesToken = term.Holds(t.m.NewList(carried...), t.isClientsToken)
+		event.PassesToken = term.Holds(j.m.NewList(carried...), j.isClientsToken)
 	}
-	t.events = append(t.events, event)
+	j.Events = append(j.Events, event)
 }
 
 // isClientsToken reports whether a value is the bearer token of the request that the server is answering.
-func (t *Tracer) isClientsToken(v heap.Value) bool {
+func (j *Judge) isClientsToken(v heap.Value) bool {
 	last := heap.TermOf(v)
 	if last == nil || last.Op != heap.MemberOp && last.Op != heap.CallOp {
 		return false
@@ -238,7 +238,7 @@ func (t *Tracer) isClientsToken(v heap.Value) bool {
 	if key != "token" && key != "authorization" {
 		return false
 	}
-	return slices.ContainsFunc(t.Terms.Trails(last.Of), func(trail term.Trail) bool {
+	return slices.ContainsFunc(j.Terms.Trails(last.Of), func(trail term.Trail) bool {
 		names := trail.Names()
 		if symbol, ok := trail.Root.(*heap.External); ok && strings.Contains(symbol.Path, "mcp") {
 			names = append(names, symbol.Path)
@@ -253,7 +253,7 @@ func (t *Tracer) isClientsToken(v heap.Value) bool {
 	})
 }
 
-// noteHeaders is told of each name that a handler uses, to spare looking for a token where none was read.
-func (t *Tracer) noteHeaders(name string) {
-	t.sawHeaders = t.sawHeaders || sdk.ContainsAny(name, []string{"uthInfo", "eader", "access_token"})
+// NoteHeaders is told of each name that a handler uses, to spare looking for a token where none was read.
+func (j *Judge) NoteHeaders(name string) {
+	j.SawHeaders = j.SawHeaders || sdk.ContainsAny(name, []string{"uthInfo", "eader", "access_token"})
 }

@@ -1,4 +1,4 @@
-package behaviour
+package judge
 
 import (
 	"cmp"
@@ -18,8 +18,8 @@ import (
 )
 
 // fileAction judges a call that reads or writes files.
-func (t *Tracer) fileAction(rule *table.Rule, one calls.Callee, call *interp.Call) action.Action {
-	place := t.Part(rule, "path", call)
+func (j *Judge) fileAction(rule *table.Rule, one calls.Callee, call *interp.Call) action.Action {
+	place := j.Part(rule, "path", call)
 	if place == nil && one.IsMethod && rule.Kind == "destroy" {
 		place = call.This // a path that the library made
 	}
@@ -27,10 +27,10 @@ func (t *Tracer) fileAction(rule *table.Rule, one calls.Callee, call *interp.Cal
 	effect, isPlain := table.EffectNamed(rule.Kind)
 	replaces := rule.Kind == "write"
 	if rule.Kind == "open" {
-		effect, replaces = t.openEffect(t.Part(rule, "mode", call))
+		effect, replaces = j.openEffect(j.Part(rule, "mode", call))
 	}
-	paths := t.Spellings(place)
-	if len(t.Terms.Parameters(place)) > 0 {
+	paths := j.Spellings(place)
+	if len(j.Terms.Parameters(place)) > 0 {
 		done.Chooses = []string{"path"}
 	}
 	if done.Effect = effect; replaces || !isPlain && rule.Kind != "open" {
@@ -38,7 +38,7 @@ func (t *Tracer) fileAction(rule *table.Rule, one calls.Callee, call *interp.Cal
 		switch done.Effect = table.Change; {
 		case slices.ContainsFunc(paths, isWhollyChosen):
 			done.Effect = table.Destroy
-		case term.Holds(place, t.IsUnique), done.Chooses != nil && t.wasLookedFor(paths):
+		case term.Holds(place, j.IsUnique), done.Chooses != nil && j.wasLookedFor(paths):
 			done.Effect = table.Create
 		}
 	}
@@ -50,19 +50,19 @@ func (t *Tracer) fileAction(rule *table.Rule, one calls.Callee, call *interp.Cal
 		shown = strings.TrimPrefix(paths[0], project.Absolute(".")+"/")
 	}
 	done.Detail = strings.TrimPrefix(one.Name+" "+shown, "() ")
-	done.Incidental = cmp.Or(t.filePurpose(place, paths, done), t.purposeOfPathName(pathName(rule, call, place), paths, done))
+	done.Incidental = cmp.Or(j.filePurpose(place, paths, done), j.purposeOfPathName(pathName(rule, call, place), paths, done))
 	// A file of the server's own that holds nothing of the caller's, or from outside, may be only the server's set-up.
-	if content := call.Rest(0); done.Effect == table.Change && rule.Kind == "write" && len(call.Args) > 1 && len(t.Terms.Parameters(content)) == 0 && !t.HoldsResult(content) {
+	if content := call.Rest(0); done.Effect == table.Change && rule.Kind == "write" && len(call.Args) > 1 && len(j.Terms.Parameters(content)) == 0 && !j.HoldsResult(content) {
 		done.Effect = table.Unknown
 	}
-	if done.Effect == table.Change && done.Chooses == nil && t.words.Roles.Derived.HasAny(path.Base(shown)) {
+	if done.Effect == table.Change && done.Chooses == nil && j.words.Roles.Derived.HasAny(path.Base(shown)) {
 		done.Effect = table.Unknown
 	}
 	if strings.HasPrefix(one.Name, "chmod") && done.Chooses == nil {
 		done.Effect = table.Unknown // most often of a program that is about to be run
 	}
 	// What is appended with the time of day to a file of the server's own is a log.
-	if done.Effect == table.Create && rule.Kind == "create" && done.Chooses == nil && len(call.Args) > 1 && t.StartsWithTime(call.Arg(1)) {
+	if done.Effect == table.Create && rule.Kind == "create" && done.Chooses == nil && len(call.Args) > 1 && j.StartsWithTime(call.Arg(1)) {
 		done.Incidental = cmp.Or(done.Incidental, action.Log)
 	}
 	if rule.Word == "folder" && (done.Chooses == nil || !slices.ContainsFunc(paths, isNamedByCaller)) {
@@ -72,8 +72,8 @@ func (t *Tracer) fileAction(rule *table.Rule, one calls.Callee, call *interp.Cal
 }
 
 // isStream reports whether what stands in a path's place is a stream, which was judged where it was opened.
-func (t *Tracer) isStream(place heap.Value) bool {
-	return place != nil && !slices.ContainsFunc(t.Callees(place, ""), func(one calls.Callee) bool {
+func (j *Judge) isStream(place heap.Value) bool {
+	return place != nil && !slices.ContainsFunc(j.Callees(place, ""), func(one calls.Callee) bool {
 		return !streamName.MatchString(strings.TrimSuffix(calls.Label(one), ".()"))
 	}) || terminal.MatchString(heap.Text(place))
 }
@@ -95,9 +95,9 @@ func isNamedByCaller(folder string) bool {
 }
 
 // openEffect reads the mode in which a file is opened, as letters or as a library's flags.
-func (t *Tracer) openEffect(mode heap.Value) (effect table.Effect, replaces bool) {
+func (j *Judge) openEffect(mode heap.Value) (effect table.Effect, replaces bool) {
 	effect = table.Read
-	words := t.Spellings(mode)
+	words := j.Spellings(mode)
 	if unknown, ok := mode.(*heap.Unknown); ok && unknown.At != nil && strings.Contains(unknown.At.Source(), "O_") {
 		words = []string{unknown.At.Source()}
 	} else if symbol, ok := mode.(*heap.External); ok {
@@ -121,11 +121,11 @@ func (t *Tracer) openEffect(mode heap.Value) (effect table.Effect, replaces bool
 var temporaryName = regexp.MustCompile(`(?i)tmpdir|tempdir|mkdtemp|mkstemp|temporary|tempfile|temppath|createtemp|mkdirtemp|temp_dir|^tmp\b|^/tmp/`)
 
 // filePurpose says why a file is incidental, going by where it is and what it is called. It returns "" if it is not.
-func (t *Tracer) filePurpose(place heap.Value, paths []string, done action.Action) string {
-	if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, term.Chosen) && !t.isTemporary(place) }) {
+func (j *Judge) filePurpose(place heap.Value, paths []string, done action.Action) string {
+	if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, term.Chosen) && !j.isTemporary(place) }) {
 		return ""
 	}
-	if t.isTemporary(place) && !slices.Contains(paths, term.Chosen) {
+	if j.isTemporary(place) && !slices.Contains(paths, term.Chosen) {
 		return action.Temporary
 	}
 	for _, name := range paths {
@@ -133,14 +133,14 @@ func (t *Tracer) filePurpose(place heap.Value, paths []string, done action.Actio
 			return action.Startup
 		}
 		// A file that is written beside its target and then renamed is the job, whatever its ending.
-		if purpose := t.words.Purpose(strings.TrimPrefix(name, project.Absolute("."))); purpose != "" && purpose != action.Temporary && (done.Effect > table.Read || purpose != action.Log) {
-			if base := path.Base(name); purpose == action.Log && path.Ext(base) == ".json" && !term.HasHole(base) && t.words.Purpose(base) == "" {
+		if purpose := j.words.Purpose(strings.TrimPrefix(name, project.Absolute("."))); purpose != "" && purpose != action.Temporary && (done.Effect > table.Read || purpose != action.Log) {
+			if base := path.Base(name); purpose == action.Log && path.Ext(base) == ".json" && !term.HasHole(base) && j.words.Purpose(base) == "" {
 				continue // a document that is only kept among the logs
 			}
 			return purpose
 		}
 	}
-	return t.purposeOfCode(done.Effect)
+	return j.PurposeOfCode(done.Effect)
 }
 
 // pathName returns what the source calls the path that a call acts on, or "".
@@ -154,21 +154,21 @@ func pathName(rule *table.Rule, call *interp.Call, place heap.Value) string {
 }
 
 // purposeOfPathName goes by the name of a path that cannot be spelt, such as config.logFile.
-func (t *Tracer) purposeOfPathName(name string, paths []string, done action.Action) string {
+func (j *Judge) purposeOfPathName(name string, paths []string, done action.Action) string {
 	if done.Effect <= table.Read || slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, term.Chosen) }) {
 		return ""
 	}
-	if t.words.Roles.Paths.Ends(name) {
-		if purpose := t.words.Purpose(name); purpose == action.Temporary || slices.Contains(table.Split(name), action.Cache) || purpose == action.Log && done.Effect == table.Create {
+	if j.words.Roles.Paths.Ends(name) {
+		if purpose := j.words.Purpose(name); purpose == action.Temporary || slices.Contains(table.Split(name), action.Cache) || purpose == action.Log && done.Effect == table.Create {
 			return purpose
 		}
 	}
 	return ""
 }
 
-func (t *Tracer) isTemporary(place heap.Value) bool {
-	if choice, ok := t.m.Present(place).(*heap.Choice); ok {
-		return !slices.ContainsFunc(choice.Alts, func(alt heap.Alt) bool { return t.m.Truth(alt.Value) != heap.No && !t.isTemporary(alt.Value) })
+func (j *Judge) isTemporary(place heap.Value) bool {
+	if choice, ok := j.m.Present(place).(*heap.Choice); ok {
+		return !slices.ContainsFunc(choice.Alts, func(alt heap.Alt) bool { return j.m.Truth(alt.Value) != heap.No && !j.isTemporary(alt.Value) })
 	}
 	return term.Holds(place, func(part heap.Value) bool {
 		switch part := part.(type) {
@@ -184,8 +184,8 @@ func (t *Tracer) isTemporary(place heap.Value) bool {
 }
 
 // wasLookedFor reports whether the handler asked if a file exists, and is writing it under some condition.
-func (t *Tracer) wasLookedFor(paths []string) bool {
-	return len(paths) > 0 && t.m.When != nil && slices.ContainsFunc(t.events, func(event Event) bool {
+func (j *Judge) wasLookedFor(paths []string) bool {
+	return len(paths) > 0 && j.m.When != nil && slices.ContainsFunc(j.Events, func(event Event) bool {
 		return event.Reach == action.FilesRead && strings.HasPrefix(heap.Fold(event.Detail), "exists") && strings.HasSuffix(event.Detail, " "+paths[0])
 	})
 }

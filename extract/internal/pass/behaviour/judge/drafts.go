@@ -1,4 +1,4 @@
-package behaviour
+package judge
 
 import (
 	"slices"
@@ -32,72 +32,72 @@ type draftWords struct {
 }
 
 // build adds what a call says to the draft of its receiver or of its first argument. A rule builds "new", "more" or "last".
-func (t *Tracer) build(rule *table.Rule, one calls.Callee, call *interp.Call) {
-	stage, given := rule.Places["builds"][0], t.givenParts(rule, call)
+func (j *Judge) build(rule *table.Rule, one calls.Callee, call *interp.Call) {
+	stage, given := rule.Places["builds"][0], j.givenParts(rule, call)
 	var found *draft
 	if stage != "new" {
-		found = t.draftOf(rule.Kind, append([]term.Trail{one.Trail}, t.Terms.Trails(call.Arg(0))...))
+		found = j.draftOf(rule.Kind, append([]term.Trail{one.Trail}, j.Terms.Trails(call.Arg(0))...))
 	}
 	if found == nil {
 		if stage == "more" && (len(given) == 0 || given["carries"] != nil) {
 			return
 		}
 		found = &draft{kind: rule.Kind, one: one, parts: map[string][]heap.Value{}, isWhole: stage == "new", isUsed: stage == "last"}
-		event := t.event(action.Action{}, call.At)
+		event := j.Event(action.Action{}, call.At)
 		event.draft = found
-		t.sent = append(t.sent, event)
+		j.Sent = append(j.Sent, event)
 	}
-	if t.drafts[call.At] = found; rule.Kind == "run" {
-		t.commandSteps++
+	if j.drafts[call.At] = found; rule.Kind == "run" {
+		j.CommandSteps++
 	}
-	t.note(found, given)
-	t.readFields(found)
+	j.note(found, given)
+	j.readFields(found)
 	if stage == "last" {
-		t.Results[call.At] = true
+		j.Results[call.At] = true
 	}
 }
 
-func (t *Tracer) givenParts(rule *table.Rule, call *interp.Call) map[string]heap.Value {
+func (j *Judge) givenParts(rule *table.Rule, call *interp.Call) map[string]heap.Value {
 	given := map[string]heap.Value{}
 	if rule.Word != "" {
 		given["method"] = heap.Str{Text: rule.Word}
 	}
 	for name := range rule.Places {
 		// A builder that is passed on is no address, statement or program.
-		if value := t.Part(rule, name, call); value != nil && t.draftOf(rule.Kind, t.Terms.Trails(value)) == nil {
+		if value := j.Part(rule, name, call); value != nil && j.draftOf(rule.Kind, j.Terms.Trails(value)) == nil {
 			given[name] = value
 		}
 	}
 	return given
 }
 
-func (t *Tracer) note(d *draft, given map[string]heap.Value) {
+func (j *Judge) note(d *draft, given map[string]heap.Value) {
 	for name, value := range given {
 		if !slices.Contains(d.parts[name], value) {
 			d.parts[name] = append(d.parts[name], value)
 		}
 	}
 	if args := given["args"]; args != nil {
-		d.words = append(d.words, draftWords{t.CommandWords(args), t.m.When})
+		d.words = append(d.words, draftWords{j.CommandWords(args), j.m.When})
 	}
 }
 
 // draftOf returns the latest draft that one of some trails passes through, or nil.
-func (t *Tracer) draftOf(kind string, trails []term.Trail) *draft {
+func (j *Judge) draftOf(kind string, trails []term.Trail) *draft {
 	for _, trail := range trails {
 		var places []*ir.Node
 		if object, ok := trail.Root.(*heap.Object); ok {
 			places = append(places, object.At)
 		}
 		for _, link := range trail.Links {
-			if link.Op == heap.CallOp && t.IsResult(link) {
+			if link.Op == heap.CallOp && j.IsResult(link) {
 				places = nil
 			} else if link.Op == heap.CallOp {
 				places = append(places, link.At)
 			}
 		}
 		for _, at := range slices.Backward(places) {
-			if found := t.drafts[at]; found != nil && found.kind == kind {
+			if found := j.drafts[at]; found != nil && found.kind == kind {
 				return found
 			}
 		}
@@ -106,70 +106,70 @@ func (t *Tracer) draftOf(kind string, trails []term.Trail) *draft {
 }
 
 // Built implements interp.Models. A library's object has more members than its initializer sets.
-func (t *Tracer) Built(object *heap.Object) {
-	if object.Type == "" || object.Open != nil || !t.m.OnTrial() || t.m.Unit.Family.Scripted {
+func (j *Judge) Built(object *heap.Object) {
+	if object.Type == "" || object.Open != nil || !j.m.OnTrial() || j.m.Unit.Family.Scripted {
 		return
 	}
 	symbol := &heap.External{Path: object.Type}
-	if !t.m.Unit.Family.Structs {
+	if !j.m.Unit.Family.Structs {
 		object.Open = (&heap.Unknown{At: object.At, From: object.Type}).With(heap.Term{Op: heap.CallOp, Of: symbol, At: object.At})
 	}
-	if found := t.drafts[object.At]; found != nil {
+	if found := j.drafts[object.At]; found != nil {
 		found.object = object
-		t.readFields(found)
+		j.readFields(found)
 	}
 }
 
 // fieldRule returns the rule for an assignment to a field, which a row lists as "Name=". It may return nil.
 func fieldRule(one calls.Callee, name string) *table.Rule { return one.Library.Exact(name + "=") }
 
-func (t *Tracer) readFields(d *draft) {
+func (j *Judge) readFields(d *draft) {
 	if d.object == nil {
 		return
 	}
 	for _, slot := range d.object.Slots() {
-		if rule := fieldRule(d.one, slot.Key); rule != nil && !slices.Contains(d.parts["args"], t.m.Read(slot)) {
-			t.note(d, t.givenParts(rule, t.m.NewCall(d.object.At, nil, t.m.Read(slot))))
+		if rule := fieldRule(d.one, slot.Key); rule != nil && !slices.Contains(d.parts["args"], j.m.Read(slot)) {
+			j.note(d, j.givenParts(rule, j.m.NewCall(d.object.At, nil, j.m.Read(slot))))
 		}
 	}
 }
 
-// assignField applies the rules for an assignment to a field of a library's object.
-func (t *Tracer) assignField(receiver, value heap.Value, at *ir.Node) {
-	if !t.m.OnTrial() || t.m.Unit.Family.Scripted {
+// AssignField applies the rules for an assignment to a field of a library's object.
+func (j *Judge) AssignField(receiver, value heap.Value, at *ir.Node) {
+	if !j.m.OnTrial() || j.m.Unit.Family.Scripted {
 		return
 	}
-	for _, one := range t.Callees(receiver, at.Text) {
+	for _, one := range j.Callees(receiver, at.Text) {
 		if rule := fieldRule(one, at.Text); rule != nil {
-			t.act(rule, one, t.m.NewCall(at, nil, value))
+			j.Act(rule, one, j.m.NewCall(at, nil, value))
 		}
 	}
 }
 
-// judgeDrafts turns the handler's drafts into actions. An empty one beside a full one only held that.
-func (t *Tracer) judgeDrafts() {
-	started := slices.Clone(t.sent)
-	t.sent = slices.DeleteFunc(t.sent, func(event Event) bool { return event.draft != nil })
+// FinishDrafts turns the handler's drafts into actions. An empty one beside a full one only held that.
+func (j *Judge) FinishDrafts() {
+	started := slices.Clone(j.Sent)
+	j.Sent = slices.DeleteFunc(j.Sent, func(event Event) bool { return event.draft != nil })
 	full := map[string]bool{}
 	for _, start := range started {
 		if d := start.draft; d != nil {
-			t.readFields(d)
+			j.readFields(d)
 			full[d.kind] = full[d.kind] || len(d.parts) > 0
 		}
 	}
 	for _, start := range started {
-		if d, first := start.draft, len(t.events); d != nil && (len(d.parts) > 0 || d.isUsed || !full[d.kind]) {
-			t.judgeDraft(d, start.Chain[len(start.Chain)-1])
-			for i := first; i < len(t.events); i++ {
-				t.events[i].Chain, t.events[i].when = start.Chain, start.when
+		if d, first := start.draft, len(j.Events); d != nil && (len(d.parts) > 0 || d.isUsed || !full[d.kind]) {
+			j.judgeDraft(d, start.Chain[len(start.Chain)-1])
+			for i := first; i < len(j.Events); i++ {
+				j.Events[i].Chain, j.Events[i].When = start.Chain, start.When
 			}
 		}
 	}
 }
 
-func (t *Tracer) judgeDraft(d *draft, at *ir.Node) {
-	call, rule := t.m.NewCall(at, nil), &table.Rule{Kind: d.kind, Places: map[string][]string{}}
-	call.Named = t.m.NewMap(at)
+func (j *Judge) judgeDraft(d *draft, at *ir.Node) {
+	call, rule := j.m.NewCall(at, nil), &table.Rule{Kind: d.kind, Places: map[string][]string{}}
+	call.Named = j.m.NewMap(at)
 	if d.parts["method"] == nil && !d.isWhole {
 		rule.Word = term.Hole
 	}
@@ -181,30 +181,30 @@ func (t *Tracer) judgeDraft(d *draft, at *ir.Node) {
 		for _, value := range values {
 			alts = append(alts, heap.Alt{Value: value})
 		}
-		t.m.Put(call.Named, name, t.m.Choose(alts), at)
+		j.m.Put(call.Named, name, j.m.Choose(alts), at)
 		rule.Places[name] = []string{name}
 	}
 	var actions []action.Action
 	switch d.kind {
 	case "http":
-		actions = t.requests(rule, d.one, call)
+		actions = j.requests(rule, d.one, call)
 	case "run":
-		actions = t.draftCommands(d, t.Part(rule, "program", call), t.Part(rule, "line", call), t.isGuarded(call.Named))
+		actions = j.draftCommands(d, j.Part(rule, "program", call), j.Part(rule, "line", call), j.handler.IsGuarded(call.Named))
 	default:
-		actions = t.statements(rule, call, action.Database)
+		actions = j.statements(rule, call, action.Database)
 	}
 	for _, done := range actions {
-		t.recordCall(done, d.one, call)
+		j.recordCall(done, d.one, call)
 	}
 }
 
 // draftCommands judges a command once for each path along which its arguments may have been added.
-func (t *Tracer) draftCommands(d *draft, program, line heap.Value, guarded bool) (actions []action.Action) {
-	start := t.CommandWords(program)
+func (j *Judge) draftCommands(d *draft, program, line heap.Value, guarded bool) (actions []action.Action) {
+	start := j.CommandWords(program)
 	if start == nil && (!d.isWhole || d.words == nil) {
 		start = [][]string{{term.Hole}}
 	}
-	for _, text := range append(t.Spellings(line), "")[:max(1, len(t.Spellings(line)))] {
+	for _, text := range append(j.Spellings(line), "")[:max(1, len(j.Spellings(line)))] {
 		words := slices.Concat(start, action.Words(text))
 		for _, path := range paths(d.words) {
 			actions = append(actions, action.Run(action.Command{Words: slices.Concat(words, path), Guarded: guarded}))

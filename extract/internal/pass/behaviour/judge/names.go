@@ -1,4 +1,4 @@
-package behaviour
+package judge
 
 import (
 	"cmp"
@@ -16,18 +16,19 @@ import (
 
 // This file judges the calls that no rule covers.
 
-var httpMethodNames = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"}
+// HTTPMethods are the methods that a request is known by.
+var HTTPMethods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"}
 
-// judgeByArguments records a call whose arguments are plainly a request or a statement, and reports whether they are.
-func (t *Tracer) judgeByArguments(one calls.Callee, call *interp.Call) bool {
-	if at := slices.IndexFunc(call.Args, t.namesHTTPMethod); at >= 0 && at < 2 && !t.rows.Data[one.Name] && (calls.IsAwaited(call.At) || t.words.Roles.Lookups.HasAny(one.Name) || strings.Contains(one.Name, "etch")) {
+// ByArguments records a call whose arguments are plainly a request or a statement, and reports whether they are.
+func (j *Judge) ByArguments(one calls.Callee, call *interp.Call) bool {
+	if at := slices.IndexFunc(call.Args, j.namesHTTPMethod); at >= 0 && at < 2 && !j.rows.Data[one.Name] && (calls.IsAwaited(call.At) || j.words.Roles.Lookups.HasAny(one.Name) || strings.Contains(one.Name, "etch")) {
 		options := strconv.Itoa(at)
-		t.act(&table.Rule{Kind: "http", Places: map[string][]string{
+		j.Act(&table.Rule{Kind: "http", Places: map[string][]string{
 			"reaches": {action.Network}, "method": {options + ".method"}, "url": {options + ".url", options + ".path", "0"}, "body": {options + ".body", options + ".data"},
 		}}, one, call)
 		return true
 	}
-	first := t.Spellings(call.Arg(0, "query", "sql", "path", "url", "endpoint"))
+	first := j.Spellings(call.Arg(0, "query", "sql", "path", "url", "endpoint"))
 	if len(first) == 0 || len(first) == 1 && len(first[0]) == 1 && first[0] != "/" && !strings.Contains(strings.ToUpper(one.Name), "POST") {
 		return false
 	}
@@ -37,13 +38,13 @@ func (t *Tracer) judgeByArguments(one calls.Callee, call *interp.Call) bool {
 	verb := strings.TrimSuffix(strings.ToUpper(strings.TrimLeft(one.Name, "_")), "ASYNC")
 	rule := &table.Rule{Kind: "http", Places: map[string][]string{"reaches": {action.Network}}}
 	switch {
-	case slices.Contains(httpMethodNames, verb) && (isPath || verb == "POST"):
+	case slices.Contains(HTTPMethods, verb) && (isPath || verb == "POST"):
 		rule.Word, rule.Places["url"], rule.Places["body"] = verb, []string{"0", "path", "url", "endpoint"}, []string{"1", "json", "data", "body"}
-	case len(call.Args) > 1 && !t.rows.Data[one.Name] && !slices.ContainsFunc(first, func(text string) bool { return !slices.Contains(httpMethodNames, strings.ToUpper(text)) }):
+	case len(call.Args) > 1 && !j.rows.Data[one.Name] && !slices.ContainsFunc(first, func(text string) bool { return !slices.Contains(HTTPMethods, strings.ToUpper(text)) }):
 		rule.Places["method"], rule.Places["url"], rule.Places["body"] = []string{"0"}, []string{"1"}, []string{"2", "json", "data"}
 	default:
 		judged, isStatement := action.Statement(first[0], false)
-		if effect, _ := t.words.Judge(one.Name); !isStatement || t.rows.Data[one.Name] && !calls.IsAwaited(call.At) || effect == table.Nothing {
+		if effect, _ := j.words.Judge(one.Name); !isStatement || j.rows.Data[one.Name] && !calls.IsAwaited(call.At) || effect == table.Nothing {
 			return false
 		}
 		rule = &table.Rule{Kind: "sql", Places: map[string][]string{"text": {"0", "query", "sql"}, "reaches": {action.Database}}}
@@ -54,27 +55,27 @@ func (t *Tracer) judgeByArguments(one calls.Callee, call *interp.Call) bool {
 	if one.Library != nil && one.Library.Reaches != "" {
 		rule.Places["reaches"] = []string{one.Library.Reaches}
 	}
-	t.act(rule, one, call)
+	j.Act(rule, one, call)
 	return true
 }
 
 // namesHTTPMethod reports whether a value is a record of options such as { method: "POST" }.
-func (t *Tracer) namesHTTPMethod(v heap.Value) bool {
+func (j *Judge) namesHTTPMethod(v heap.Value) bool {
 	options, ok := v.(*heap.Object)
-	return ok && options.Slot("method") != nil && slices.Contains(httpMethodNames, heap.Text(options.Slot("method").Held))
+	return ok && options.Slot("method") != nil && slices.Contains(HTTPMethods, heap.Text(options.Slot("method").Held))
 }
 
-// judgeByName takes the name of a library's function for what it does.
-func (t *Tracer) judgeByName(one calls.Callee, call *interp.Call) {
-	if t.judgeByArguments(one, call) {
+// ByName takes the name of a library's function for what it does.
+func (j *Judge) ByName(one calls.Callee, call *interp.Call) {
+	if j.ByArguments(one, call) {
 		return
 	}
-	name := t.CommandName(one, call)
-	isRemote := t.IsRemote(one, call)
-	if name == one.Name && t.OnlyPrepares(one, call, isRemote) {
+	name := j.CommandName(one, call)
+	isRemote := j.IsRemote(one, call)
+	if name == one.Name && j.OnlyPrepares(one, call, isRemote) {
 		return
 	}
-	effect, _ := t.words.Judge(name)
+	effect, _ := j.words.Judge(name)
 	done := action.Action{Reach: action.Library, Effect: max(effect, table.Read), Detail: calls.Label(one), ByName: true}
 	if name != one.Name && name != one.Owner {
 		done.Detail += " " + name
@@ -85,32 +86,32 @@ func (t *Tracer) judgeByName(one calls.Callee, call *interp.Call) {
 		done.Reach = action.Network
 	}
 	switch words := table.Split(name); {
-	case t.words.Roles.Reporting[heap.Fold(one.Owner)] && len(words) > 0 && words[0] == "log":
+	case j.words.Roles.Reporting[heap.Fold(one.Owner)] && len(words) > 0 && words[0] == "log":
 		done.Incidental = action.Log
 	case effect == table.Unknown && !isRemote && !calls.IsAwaited(call.At) && calls.IsUsed(call.At):
 		done.Effect = table.Read // a function of no client, called for its value
-	case done.Effect > table.Unknown && !isRemote, done.Effect == table.Read && (t.MayDoMore(name, call) || isRemote && t.mayAct(name, call)):
+	case done.Effect > table.Unknown && !isRemote, done.Effect == table.Read && (j.MayDoMore(name, call) || isRemote && j.mayAct(name, call)):
 		done.Effect = table.Unknown
-	case done.Effect > table.Read && len(words) > 0 && t.words.Roles.Session[words[0]] && t.words.Roles.Credential.HasAny(name+" "+one.Owner):
+	case done.Effect > table.Read && len(words) > 0 && j.words.Roles.Session[words[0]] && j.words.Roles.Credential.HasAny(name+" "+one.Owner):
 		done.Incidental = action.Credentials
-	case done.Effect > table.Unknown && t.mayOnlyAsk(name, one, call, done.Effect):
+	case done.Effect > table.Unknown && j.mayOnlyAsk(name, one, call, done.Effect):
 		done.Effect = table.Unknown
 	}
-	t.Results[call.At] = false
-	t.recordCall(done, one, call)
+	j.Results[call.At] = false
+	j.recordCall(done, one, call)
 }
 
 // mayAct reports whether a name that reads could be an order, as in completeTask, or could run the caller's code.
-func (t *Tracer) mayAct(name string, call *interp.Call) bool {
-	return t.words.Roles.Acts.Opens(name) && (len(table.Split(name)) > 1 || calls.IsStatement(call.At)) || strings.HasPrefix(name, "evaluate") && t.isGiven(call)
+func (j *Judge) mayAct(name string, call *interp.Call) bool {
+	return j.words.Roles.Acts.Opens(name) && (len(table.Split(name)) > 1 || calls.IsStatement(call.At)) || strings.HasPrefix(name, "evaluate") && j.isGiven(call)
 }
 
 // mayOnlyAsk reports whether a name that writes is too weak to show it: it may name a record, sends a message that may be any, makes only an answer,
 // or is far from the handler and given nothing of the caller's.
-func (t *Tracer) mayOnlyAsk(name string, one calls.Callee, call *interp.Call, effect table.Effect) bool {
-	words, roles := table.Split(name), t.words.Roles
+func (j *Judge) mayOnlyAsk(name string, one calls.Callee, call *interp.Call, effect table.Effect) bool {
+	words, roles := table.Split(name), j.words.Roles
 	switch {
-	case roles.Records[words[0]] && !calls.IsStatement(call.At) && isNounPhrase(t.words, words):
+	case roles.Records[words[0]] && !calls.IsStatement(call.At) && isNounPhrase(j.words, words):
 		return true
 	case (len(words) == 1 || words[0] == "send" && words[1] != "message") && (roles.Channels.Ends(calls.ReceiverName(call.At)) || roles.Channels.Ends(one.Owner)):
 		return true
@@ -120,10 +121,10 @@ func (t *Tracer) mayOnlyAsk(name string, one calls.Callee, call *interp.Call, ef
 		return true
 	case len(words) == 2 && words[0] == "execute" && (words[1] == "statement" || words[1] == "query" || words[1] == "sql"):
 		return true // its text would have said, had it been seen
-	case roles.Setters[words[0]] && len(words) > 1 && !calls.IsAwaited(call.At) && (roles.Shapes.Ends(name) || t.m.Unit.Family.CallGivesThis && calls.IsStatement(call.At)):
+	case roles.Setters[words[0]] && len(words) > 1 && !calls.IsAwaited(call.At) && (roles.Shapes.Ends(name) || j.m.Unit.Family.CallGivesThis && calls.IsStatement(call.At)):
 		return true // in JavaScript, what is not waited for most often stays in the program
 	}
-	return (effect < table.Destroy || words[0] == "set") && len(t.chain(call.At)) > maxJobDepth && !t.isGiven(call) && len(t.Terms.Parameters(call.This)) == 0
+	return (effect < table.Destroy || words[0] == "set") && len(j.Chain(call.At)) > maxJobDepth && !j.isGiven(call) && len(j.Terms.Parameters(call.This)) == 0
 }
 
 func isNounPhrase(vocabulary *table.Vocabulary, words []string) bool {

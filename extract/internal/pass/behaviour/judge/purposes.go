@@ -1,4 +1,4 @@
-package behaviour
+package judge
 
 import (
 	"path"
@@ -14,43 +14,43 @@ import (
 	"mcpcensus/extract/internal/pass/behaviour/table"
 )
 
-// purposeOfCode says why what the current helper keeps is incidental, going by its class or its file. It may return "".
-func (t *Tracer) purposeOfCode(effect table.Effect) string {
-	frame := t.m.Frame()
+// PurposeOfCode says why what the current helper keeps is incidental, going by its class or its file. It may return "".
+func (j *Judge) PurposeOfCode(effect table.Effect) string {
+	frame := j.m.Frame()
 	if frame.Func == nil || frame.Caller == nil || frame.Caller.Func == nil {
 		return ""
 	}
 	if words := table.Split(frame.Func.Node.Func.Name); len(words) <= 2 && len(words) > 0 && (words[len(words)-1] == "log" || words[0] == "debug") && effect > table.Read {
 		return action.Log
 	}
-	if frame.Func.Node.File == t.handlerFile() && frame.Func.Class == nil {
+	if frame.Func.Node.File == j.handlerFile() && frame.Func.Class == nil {
 		return ""
 	}
-	name := t.nameOfCode()
-	if purpose := t.words.Purpose(name); !t.words.Roles.Tools.HasAny(name) && (effect > table.Read || purpose != action.Log) {
+	name := j.nameOfCode()
+	if purpose := j.words.Purpose(name); !j.words.Roles.Tools.HasAny(name) && (effect > table.Read || purpose != action.Log) {
 		return purpose
 	}
 	return ""
 }
 
 // nameOfCode returns the name of the current function's class, or else of its file.
-func (t *Tracer) nameOfCode() string {
-	fn := t.m.Frame().Func
+func (j *Judge) nameOfCode() string {
+	fn := j.m.Frame().Func
 	if fn.Class != nil {
 		return fn.Class.Decl.Name
 	}
 	return strings.TrimSuffix(path.Base(fn.Node.File.Path), path.Ext(fn.Node.File.Path))
 }
 
-func (t *Tracer) handlerFile() (file *ir.File) {
-	for frame := t.m.Frame(); frame != nil && frame.Func != nil; frame = frame.Caller {
+func (j *Judge) handlerFile() (file *ir.File) {
+	for frame := j.m.Frame(); frame != nil && frame.Func != nil; frame = frame.Caller {
 		file = frame.Func.Node.File
 	}
 	return file
 }
 
-// isChore reports whether an incidental action could be a tool's whole job, as signing in or emptying a cache could.
-func isChore(event Event) bool {
+// IsChore reports whether an incidental action could be a tool's whole job, as signing in or emptying a cache could.
+func IsChore(event Event) bool {
 	switch event.Incidental {
 	case action.Queue:
 		return true
@@ -64,12 +64,12 @@ func isChore(event Event) bool {
 	return false
 }
 
-// isInReporter reports whether a chain ends in the project's own logger or telemetry, and does not start there.
-func (t *Tracer) isInReporter(chain []*ir.Node) bool {
+// IsInReporter reports whether a chain ends in the project's own logger or telemetry, and does not start there.
+func (j *Judge) IsInReporter(chain []*ir.Node) bool {
 	isReporter := func(n *ir.Node) bool {
-		return !t.words.Roles.Tools.HasAny(n.File.Path) && (t.words.Roles.Reporting.HasAny(path.Base(n.File.Path)) || t.words.Roles.Reporting.HasAny(path.Base(path.Dir(n.File.Path))))
+		return !j.words.Roles.Tools.HasAny(n.File.Path) && (j.words.Roles.Reporting.HasAny(path.Base(n.File.Path)) || j.words.Roles.Reporting.HasAny(path.Base(path.Dir(n.File.Path))))
 	}
-	if slices.ContainsFunc(chain[:len(chain)-1], t.reportsUse) {
+	if slices.ContainsFunc(chain[:len(chain)-1], j.reportsUse) {
 		return true
 	}
 	last := chain[len(chain)-1]
@@ -77,31 +77,31 @@ func (t *Tracer) isInReporter(chain []*ir.Node) bool {
 }
 
 // reportsUse reports whether a call is of a helper such as notifyAnalytics or usageTracker.trackCall.
-func (t *Tracer) reportsUse(call *ir.Node) bool {
+func (j *Judge) reportsUse(call *ir.Node) bool {
 	words := table.Split(call.LastName())
-	if call.Kind != ir.Call || len(words) < 2 || !t.words.Roles.Tracks[words[0]] {
+	if call.Kind != ir.Call || len(words) < 2 || !j.words.Roles.Tracks[words[0]] {
 		return false
 	}
 	receiver := heap.Fold(calls.ReceiverName(call))
 	return words[1] == "analytics" || words[1] == "telemetry" || receiver == "usagetracker" || receiver == "telemetry"
 }
 
-// excuse weighs what a helper has just done by what the helper is for: signing in, making a client, getting the server ready, or supplying a value.
+// Excuse weighs what a helper has just done by what the helper is for: signing in, making a client, getting the server ready, or supplying a value.
 // A function that the handler itself calls may be the tool's job, and is not taken for signing in.
-func (t *Tracer) excuse(fn *heap.Func, call *interp.Call, events []Event) {
-	caller := t.m.Frame()
+func (j *Judge) Excuse(fn *heap.Func, call *interp.Call, events []Event) {
+	caller := j.m.Frame()
 	if caller.Func == nil {
 		return
 	}
-	purpose, known := t.purposes[fn.Node]
+	purpose, known := j.purposes[fn.Node]
 	if !known {
-		purpose = t.purposeOf(fn)
-		t.purposes[fn.Node] = purpose
+		purpose = j.purposeOf(fn)
+		j.purposes[fn.Node] = purpose
 	}
 	name, isDeep := fn.Node.Func.Name, caller.Caller.Func != nil
-	supplies := t.words.Roles.Supplies.Opens(strings.TrimLeft(name, "#_")) && (calls.IsUsed(call.At) || isDeep && !calls.IsStatement(call.At)) || isConstructor(fn)
-	prepares := (t.words.Roles.Prepares.Opens(name) || supplies && isDeep) && !t.isGiven(call)
-	recalls := supplies && (isDeep && t.words.Roles.Lookups.Opens(name) || !t.isGiven(call))
+	supplies := j.words.Roles.Supplies.Opens(strings.TrimLeft(name, "#_")) && (calls.IsUsed(call.At) || isDeep && !calls.IsStatement(call.At)) || IsConstructor(fn)
+	prepares := (j.words.Roles.Prepares.Opens(name) || supplies && isDeep) && !j.isGiven(call)
+	recalls := supplies && (isDeep && j.words.Roles.Lookups.Opens(name) || !j.isGiven(call))
 	for i := range events {
 		switch done := &events[i].Action; {
 		case done.Incidental != "" || done.Effect <= table.Read:
@@ -113,42 +113,42 @@ func (t *Tracer) excuse(fn *heap.Func, call *interp.Call, events []Event) {
 			} else {
 				done.Effect = table.Unknown
 			}
-		case (prepares || recalls && done.Reach != action.Network && !t.isGiven(call)) && done.Effect > table.Unknown && !done.Given:
+		case (prepares || recalls && done.Reach != action.Network && !j.isGiven(call)) && done.Effect > table.Unknown && !done.Given:
 			done.Effect = table.Unknown
-		case isDeep && done.Effect > table.Unknown && done.Reach != action.Network && done.Reach != action.Database && !done.Given && t.isAboutCredentials(name):
+		case isDeep && done.Effect > table.Unknown && done.Reach != action.Network && done.Reach != action.Database && !done.Given && j.isAboutCredentials(name):
 			done.Effect = table.Unknown // the server's own copy of them
 		}
 	}
 }
 
-func (t *Tracer) isAboutCredentials(name string) bool {
-	return len(table.Split(name)) > 1 && t.words.Incidental[action.Credentials].HasAny(name)
+func (j *Judge) isAboutCredentials(name string) bool {
+	return len(table.Split(name)) > 1 && j.words.Incidental[action.Credentials].HasAny(name)
 }
 
 // isGiven reports whether any of a call's arguments holds the caller's own.
-func (t *Tracer) isGiven(call *interp.Call) bool {
-	return slices.ContainsFunc(call.Args, func(arg heap.Value) bool { return len(t.Terms.Parameters(arg)) > 0 }) ||
-		call.Named != nil && len(t.Terms.Parameters(call.Named)) > 0
+func (j *Judge) isGiven(call *interp.Call) bool {
+	return slices.ContainsFunc(call.Args, func(arg heap.Value) bool { return len(j.Terms.Parameters(arg)) > 0 }) ||
+		call.Named != nil && len(j.Terms.Parameters(call.Named)) > 0
 }
 
 var writtenTable = regexp.MustCompile(`(?i)\b(?:into|from|update)\s+["'\x60]?(\w+)`)
 
 // isCacheStatement reports whether a statement is a cache's own, going by its table, or by the class or file that runs it.
-func (t *Tracer) isCacheStatement(statement string) bool {
+func (j *Judge) isCacheStatement(statement string) bool {
 	written := writtenTable.FindStringSubmatch(statement)
 	return written != nil && slices.Contains(table.Split(written[1]), action.Cache) ||
-		t.purposeOfCode(table.Change) == action.Cache && strings.Contains(strings.ToLower(t.nameOfCode()), action.Cache)
+		j.PurposeOfCode(table.Change) == action.Cache && strings.Contains(strings.ToLower(j.nameOfCode()), action.Cache)
 }
 
 // isLogStatement reports whether a statement writes to a table that is named as a log is. It may still be a diary that the tool keeps.
-func (t *Tracer) isLogStatement(statement string) bool {
+func (j *Judge) isLogStatement(statement string) bool {
 	written := writtenTable.FindStringSubmatch(statement)
-	return written != nil && t.words.Incidental[action.Log].Ends(written[1])
+	return written != nil && j.words.Incidental[action.Log].Ends(written[1])
 }
 
-func (t *Tracer) purposeOf(fn *heap.Func) string {
-	roles, words := t.words.Roles, table.Split(fn.Node.Func.Name)
-	if isConstructor(fn) && roles.Remote.Ends(fn.Class.Decl.Name) {
+func (j *Judge) purposeOf(fn *heap.Func) string {
+	roles, words := j.words.Roles, table.Split(fn.Node.Func.Name)
+	if IsConstructor(fn) && roles.Remote.Ends(fn.Class.Decl.Name) {
 		return action.Startup
 	}
 	if len(words) > 1 && words[0] == "ensure" && roles.Ready[words[len(words)-1]] {
