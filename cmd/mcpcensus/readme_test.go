@@ -10,16 +10,22 @@ import (
 	"testing"
 )
 
-func TestReadmeTableIsThePublishedOne(t *testing.T) {
-	readme := string(check(os.ReadFile(filepath.Join(checkout, "README.md"))))
-	report := string(check(os.ReadFile(filepath.Join(checkout, "reports", "2026-08-15", "README.md"))))
-	rows := regexp.MustCompile(`(?m)^\| [a-z ]+( \| \d+){6} \|$`).FindAllString(readme, -1)
-	if len(rows) == 0 {
-		t.Fatal("the README has no table of adoption")
-	}
-	for _, row := range rows {
-		if !strings.Contains(report, "\n"+row+"\n") {
-			t.Errorf("the published report has no row %q", row)
+func TestReadmeFiguresAreThePublishedOnes(t *testing.T) {
+	read := func(name string) string { return string(check(os.ReadFile(filepath.Join(checkout, name)))) }
+	unseen, _, _ := strings.Cut(read("data/truth/score.md"), "## Servers that the code was developed against")
+	for cell, source := range map[string]string{
+		`(?m)\| (\d+ of \d+) \| \d+ of \d+ \|$`: read("reports/2026-03-02-registry-400/README.md"),
+		`(?m)\| \d+ of \d+ \| (\d+ of \d+) \|$`: read("reports/2026-08-15/README.md"),
+		`(?m)\| ([\d.]+% of \d+) \|$`:           unseen,
+	} {
+		figures := regexp.MustCompile(cell).FindAllStringSubmatch(read("README.md"), -1)
+		if len(figures) == 0 {
+			t.Errorf("the README has no figure like %s", cell)
+		}
+		for _, figure := range figures {
+			if !regexp.MustCompile(`\b` + regexp.QuoteMeta(figure[1]) + `\b`).MatchString(source) {
+				t.Errorf("the README says %s, and its source does not", figure[1])
+			}
 		}
 	}
 }
