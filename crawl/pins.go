@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -181,7 +182,7 @@ func (p *planner) pinEntries(ctx context.Context, lock *Lock) error {
 	}
 	// What has an answer goes last, so that a small quota is spent on what has none.
 	unsettled = append(unsettled, confirmed...)
-	p.estimate(lock, len(unsettled))
+	p.estimate(lock, len(slices.DeleteFunc(slices.Clone(unsettled), frame.IsRelease)))
 	if err := p.pinAll(ctx, unsettled); err != nil {
 		return err
 	}

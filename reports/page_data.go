@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -22,40 +24,54 @@ const (
 // dataBlocks returns the elements that hold the list of servers, their details, and each CSV file, so that the page
 // needs nothing beside it.
 func dataBlocks(r results, files map[string][]byte) (string, error) {
-	var out strings.Builder
 	values := map[string]any{"servers": r["page_servers"], "languages": languageNames}
 	for name, content := range files {
 		if strings.HasSuffix(name, ".csv") && content != nil {
 			values[name] = string(content)
 		}
 	}
+	var packers errgroup.Group
+	packers.SetLimit(runtime.GOMAXPROCS(0))
+	var blocks []*string
+	pack := func(name string, encode func() ([]byte, error)) {
+		block := new(string)
+		blocks = append(blocks, block)
+		packers.Go(func() error {
+			content, err := encode()
+			*block = element(name, content)
+			return err
+		})
+	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		content, err := json.Marshal(values[name])
-		if err != nil {
-			return "", err
-		}
-		writeBlock(&out, name, content)
+		pack(name, func() ([]byte, error) { return json.Marshal(values[name]) })
 	}
-	details := r.rows("page_details")
-	for start := 0; start < len(details); start += blockSize {
-		list := []byte("[\n")
-		for _, server := range details[start:min(start+blockSize, len(details))] {
-			list = append(append(list, server.text("details")...), ",\n"...)
-		}
-		writeBlock(&out, fmt.Sprint(start/blockSize), append(list[:len(list)-2], "\n]"...))
+	for number, servers := range slices.Collect(slices.Chunk(r.rows("page_details"), blockSize)) {
+		pack(fmt.Sprint(number), func() ([]byte, error) { return detailsList(servers), nil })
 	}
-	return out.String(), nil
+	err := packers.Wait()
+	var out strings.Builder
+	for _, block := range blocks {
+		out.WriteString(*block)
+	}
+	return out.String(), err
 }
 
-func writeBlock(out *strings.Builder, name string, content []byte) {
+func detailsList(servers []row) []byte {
+	list := []byte("[\n")
+	for _, server := range servers {
+		list = append(append(list, server.text("details")...), ",\n"...)
+	}
+	return append(list[:len(list)-2], "\n]"...)
+}
+
+func element(name string, content []byte) string {
 	var encoded bytes.Buffer
 	if len(content) <= maxPlain {
 		json.HTMLEscape(&encoded, bytes.ToValidUTF8(content, []byte("\uFFFD")))
-		fmt.Fprintf(out, "<script type=\"application/json\" id=\"data-%s\">%s</script>\n", name, &encoded)
-		return
+		return fmt.Sprintf("<script type=\"application/json\" id=\"data-%s\">%s</script>\n", name, &encoded)
 	}
 	packer := gzip.NewWriter(&encoded)
 	_, _ = packer.Write(content) // writing to memory cannot fail
 	_ = packer.Close()
-	fmt.Fprintf(out, "<script type=\"application/gzip\" id=\"data-%s\">%s</script>\n", name, base64.StdEncoding.EncodeToString(encoded.Bytes()))
+	return fmt.Sprintf("<script type=\"application/gzip\" id=\"data-%s\">%s</script>\n", name, base64.StdEncoding.EncodeToString(encoded.Bytes()))
 }

@@ -18,11 +18,11 @@ type results map[string]*table.Table
 var parameters = map[string]map[string]string{"findings": {"kind": "readme"}}
 
 func runQueries(ctx context.Context, db *census.DB, run census.RunInfo) (results, error) {
-	names := []string{"page_details", "page_servers", "run"} // the slowest first
+	names := []string{"page_details", "estimates", "page_servers", "run"} // the slowest first
 	all := results{}
 	for _, part := range outline {
 		for _, name := range part.queries() {
-			if all[name] = new(table.Table); !part.ofBehaviour || !run.HintsOnly {
+			if all[name] = new(table.Table); !slices.Contains(names, name) && (!part.ofBehaviour || !run.HintsOnly) {
 				names = append(names, name)
 			}
 		}
