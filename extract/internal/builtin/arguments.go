@@ -31,8 +31,23 @@ func PerAlternative(model interp.Builtin) interp.Builtin {
 		}
 		return model(c)
 	}
-	return lifted
+	return func(c *interp.Call) heap.Value {
+		combinations := 1
+		for i := range c.Args {
+			if _, isChoice := c.Arg(i).(*heap.Choice); !isChoice {
+				continue
+			}
+			if combinations *= len(heap.Alts(c.Arg(i))); combinations > maxCombinations {
+				return c.M.UnknownFrom(c.Arg(i), c.At).With(heap.Term{Op: heap.DerivedOp, Parts: c.Args})
+			}
+		}
+		c.M.Steps += combinations * len(c.Args) / 16
+		return lifted(c)
+	}
 }
+
+// maxCombinations stops a call such as Math.max(...widths), whose every argument is a choice.
+const maxCombinations = 4 * heap.MaxAlts
 
 // Scalars are the arguments of a call, each of them text, a number or missing.
 type Scalars []heap.Value

@@ -67,7 +67,9 @@ func (h *Heap) Choose(given []Alt) Value {
 			} else {
 				others.add(h, alt)
 			}
-			h.Steps += len(others.alts) / 16
+			if h.Steps += len(others.alts) / 16; len(others.alts) > MaxAlts {
+				return Lost(nil)
+			}
 		}
 	}
 	alts := others.alts

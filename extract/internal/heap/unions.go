@@ -82,7 +82,15 @@ func (l *List) aliases() []*List { return slices.Concat(l.sources, l.unions) }
 
 // blend returns elements that cover both old and, where when holds, changed.
 func (h *Heap) blend(list *List, old, changed []Item, when *Condition) []Item {
+	if len(old)+len(changed) > maxBlended && h.Spent() {
+		return []Item{{Lost(nil), h.Doubt(nil)}}
+	}
+	left := newItemCounts(changed)
 	among := func(items []Item, wanted Item) bool {
+		if key, hasKey := itemKeyOf(wanted); hasKey && left != nil && len(items) > 1 {
+			h.Steps += 4
+			return left[key] > 0
+		}
 		at := slices.IndexFunc(items, func(item Item) bool { return item.When == wanted.When && Same(item.Value, wanted.Value) })
 		h.Steps += (at + len(items) + 1) % (len(items) + 1) / 16
 		return at >= 0
@@ -95,10 +103,12 @@ func (h *Heap) blend(list *List, old, changed []Item, when *Condition) []Item {
 	for len(old)+len(changed) > 0 {
 		switch {
 		case len(old) > 0 && among(changed[:min(1, len(changed))], old[0]):
+			left.remove(changed[0])
 			blended, old, changed = append(blended, old[0]), old[1:], changed[1:]
 		case len(old) > 0 && !among(changed, old[0]):
 			blended, old = append(blended, Item{old[0].Value, h.Doubt(nil)}), old[1:]
 		default:
+			left.remove(changed[0])
 			blended, changed = append(blended, Item{changed[0].Value, cmp.Or(changed[0].When, when)}), changed[1:]
 		}
 	}
@@ -107,3 +117,6 @@ func (h *Heap) blend(list *List, old, changed []Item, when *Condition) []Item {
 
 // MayBe reports whether two lists that are apart may yet be one, since one stands for the other among several.
 func (l *List) MayBe(other *List) bool { return len(l.sources)+len(other.sources) > 0 }
+
+// maxBlended is the length past which a list is given up once the steps have run out, since each test that is still open would copy it again.
+const maxBlended = 8 * MaxAlts

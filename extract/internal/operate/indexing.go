@@ -66,6 +66,9 @@ func (m *Operations) entryAt(receiver, key heap.Value, at *ir.Node) heap.Value {
 	case *heap.Unknown:
 		return receiver.With(heap.Term{Op: heap.MemberOp, Of: receiver, Name: text, Parts: []heap.Value{key}})
 	case *heap.List:
+		if m.Spent() && (!isNumber || !m.IsSure(receiver)) {
+			return heap.Lost(at)
+		}
 		if !isNumber {
 			return m.AnyOf(receiver.Items, at)
 		}
@@ -115,8 +118,12 @@ func (m *Operations) entryAt(receiver, key heap.Value, at *ir.Node) heap.Value {
 		return m.program.Member(receiver, text, at)
 	case heap.IsNothing(key):
 		return heap.Undefined
+	case m.Spent():
+		return heap.Lost(at)
 	}
-	return m.AnyOf(m.View(receiver, at, ValuesView).Items, at)
+	values := m.View(receiver, at, ValuesView).Items
+	m.Steps += len(values)
+	return m.AnyOf(values, at)
 }
 
 // SetIndex writes the entry at a key or a position.

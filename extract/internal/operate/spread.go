@@ -19,7 +19,7 @@ func (m *Operations) Merge(target *heap.Object, source heap.Value, at *ir.Node) 
 				}
 			}
 			if source.Body != target.Body {
-				target.Strays = append(target.Strays, source.Strays...)
+				m.addStrays(target, source.Strays, at)
 			}
 			if source.Open != nil {
 				m.open(target, source.Open, source, at)
@@ -74,4 +74,13 @@ func (m *Operations) inherit(target *heap.Object, slot *heap.Slot, at *ir.Node) 
 	}
 	copied := m.Put(target, slot.Key, value, at)
 	copied.From, copied.KeyValue = slot, slot.KeyValue
+}
+
+// addStrays copies the entries whose keys are not known. Maps that are merged into each other in a loop would double them without end.
+func (m *Operations) addStrays(target *heap.Object, strays []heap.Item, at *ir.Node) {
+	if m.Steps += len(strays) / 4; len(target.Strays)+len(strays) > heap.MaxAlts && m.Spent() {
+		m.PutAt(target, heap.Lost(at), heap.Lost(at), at)
+		return
+	}
+	target.Strays = append(target.Strays, strays...)
 }

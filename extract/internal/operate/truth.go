@@ -33,10 +33,24 @@ func (m *Operations) Truth(v heap.Value) heap.Truth {
 		}
 	case *heap.Object:
 		if m.family.EmptyIsFalse && v.IsMap {
-			return m.Occupied(m.View(v, nil, KeysView))
+			return m.hasEntry(v)
 		}
 	}
 	return heap.Yes
+}
+
+// hasEntry does not read the map's values as a program would, since one may be the map itself.
+func (m *Operations) hasEntry(table *heap.Object) heap.Truth {
+	truth := m.Occupied(&heap.List{Items: table.Strays})
+	for _, slot := range table.Slots() {
+		if item, is := m.ItemOf(m.Force(slot.Held)); is && truth != heap.Yes {
+			truth = m.Occupied(&heap.List{Items: []heap.Item{item}})
+		}
+	}
+	if truth == heap.No && table.Open != nil {
+		return heap.Maybe
+	}
+	return truth
 }
 
 // Occupied says whether a list has an element.

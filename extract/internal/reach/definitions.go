@@ -61,8 +61,10 @@ func (x *Explorer) mayBeTool(v heap.Value) bool {
 		return v.Model != nil || v.Base != nil || v.FoldedSlot("name") != nil || v.Class != nil && x.isWarm(v.Class.Scope.Module.Source)
 	case *heap.List:
 		return slices.ContainsFunc(v.Items[:min(len(v.Items), 4)], func(item heap.Item) bool {
-			_, nested := item.Value.(*heap.List)
-			return nested || x.mayBeTool(item.Value)
+			return slices.ContainsFunc(heap.Alts(item.Value), func(alt heap.Alt) bool {
+				_, nested := alt.Value.(*heap.List) // which may be this one
+				return nested || x.mayBeTool(alt.Value)
+			})
 		})
 	case *heap.Choice:
 		return slices.ContainsFunc(v.Alts, func(alt heap.Alt) bool { return x.mayBeTool(alt.Value) })

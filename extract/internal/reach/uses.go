@@ -39,8 +39,12 @@ func (x *Explorer) uses(word string, target *site) []mark {
 	}
 	// Registering is what a method named so is for, whichever file calls it.
 	registers := strings.HasPrefix(heap.Fold(word), "regist") || mentionsTools(word)
+	var source *project.Source
+	var related bool
 	return slices.DeleteFunc(marks, func(use mark) bool {
-		related := knowsOwner(use.source, target, word) || registers && mentionsTools(use.source.Text())
+		if use.source != source {
+			source, related = use.source, knowsOwner(use.source, target, word) || registers && mentionsTools(use.source.Text())
+		}
 		return !related || !compound && !looksCalled(use, word)
 	})
 }

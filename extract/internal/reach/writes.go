@@ -232,12 +232,17 @@ func (r *writeReader) members(receivers []heap.Value, n *ir.Node) (values []heap
 
 func (r *writeReader) elements(holders []heap.Value) (values []heap.Value) {
 	for _, holder := range holders {
+		if r.steps > r.limit {
+			break
+		}
 		switch holder := holder.(type) {
 		case *heap.List:
+			r.steps += len(holder.Items) / 8
 			for _, item := range holder.Items {
 				values = append(values, alternatives(item.Value)...)
 			}
 		case *heap.Object:
+			r.steps += len(holder.Order) / 8
 			for _, slot := range holder.Slots() {
 				if !isInert(slot.Key) {
 					values = append(values, alternatives(r.x.m.Read(slot))...)

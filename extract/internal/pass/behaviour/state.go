@@ -141,7 +141,9 @@ func (t *Tracer) keep(collection any, slot *heap.Slot) {
 			if old.list, old.items = collection, slices.Clone(collection.Items); len(old.items) == 0 && isFilled() {
 				collection.Items = []heap.Item{{Value: stale, When: &heap.Condition{}}}
 			}
-			old.start, old.revision = slices.Clone(collection.Items), collection.Revision
+			if old.start, old.revision = old.items, collection.Revision; len(old.items) == 0 {
+				old.start = slices.Clone(collection.Items)
+			}
 		case *heap.Body:
 			old.object = &heap.Object{Body: collection}
 			if old.items, old.open = collection.Strays, collection.Open; calls.IsCollection(old.object) && len(old.object.Slots()) == 0 && old.open == nil && isFilled() {
@@ -224,7 +226,7 @@ func (t *Tracer) Changed(holder *heap.Object, slot *heap.Slot, value heap.Value)
 		t.callBack(fn, t.m.NewCall(fn.Node, nil), &heap.Unknown{At: fn.Node})
 	}
 	effect := table.Create
-	if isEmpty := calls.IsCollection(value) && len(t.m.Items(value, nil)) == 0; isEmpty && !wasEmpty && !isEntry || isEntry && heap.IsNothing(value) {
+	if !wasEmpty && !isEntry && calls.IsCollection(value) && len(t.m.Items(value, nil)) == 0 || isEntry && heap.IsNothing(value) {
 		effect = table.Destroy
 	}
 	done := t.memoryAction(name, effect, value)

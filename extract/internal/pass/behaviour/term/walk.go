@@ -10,6 +10,9 @@ import (
 // maxVisited bounds a walk. A loop can make a term as deep as it had steps.
 const maxVisited = 400
 
+// maxWaiting keeps a walk from listing all of a large table, of which it could visit only a little.
+const maxWaiting = 8 * maxVisited
+
 type walk struct {
 	stack []heap.Value
 	seen  map[heap.Value]bool
@@ -22,7 +25,7 @@ func Walk(v heap.Value, visit func(heap.Value) bool) {
 	w := walks.Get().(*walk)
 	push := func(part heap.Value) bool {
 		w.stack = append(w.stack, part)
-		return true
+		return len(w.stack) < maxWaiting
 	}
 	for push(v); len(w.stack) > 0 && len(w.seen) < maxVisited; {
 		next := w.stack[len(w.stack)-1]
