@@ -48,6 +48,21 @@ func (t *Tracer) runCallbacks(call *interp.Call, given *heap.Unknown) (result he
 	return result
 }
 
+// onlyStores reports whether a call puts a record of several functions in a map. That is a service kept for later, and no job to run.
+func onlyStores(receiver heap.Value, method string, call *interp.Call) bool {
+	holder, isObject := receiver.(*heap.Object)
+	if !isObject || !holder.IsMap || method != "set" {
+		return false
+	}
+	return !slices.ContainsFunc(heap.Alts(call.Arg(1)), func(alt heap.Alt) bool {
+		record, ok := alt.Value.(*heap.Object)
+		return !ok || len(slices.DeleteFunc(slices.Clone(record.Order), func(slot *heap.Slot) bool { return !heap.IsCallable(slot.Held) })) <= maxJobFunctions
+	})
+}
+
+// maxJobFunctions is enough for a job's own function and what settles it.
+const maxJobFunctions = 2
+
 // callBack runs a function as a library might: at some time or never, and with what the library gives.
 func (t *Tracer) callBack(fn *heap.Func, call *interp.Call, given heap.Value) (result heap.Value) {
 	var args []heap.Value

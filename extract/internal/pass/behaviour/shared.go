@@ -76,18 +76,29 @@ func doubtDispatchers(all []Behaviour) {
 }
 
 // doubtNotes doubts a write to memory that several tools make in one place, and that otherwise only read something outside.
+// So it does with a write to a database or a file, far from the handler, by tools that otherwise only read from the network.
 func doubtNotes(all []Behaviour) {
+	inMemory := func(event Event) bool { return event.Reach == action.Memory }
+	onDisk := func(event Event) bool {
+		return (event.Reach == action.Database || event.Reach == action.FilesWrite) && isFar(event) && event.Chooses == nil
+	}
+	doubtReaders(all, inMemory)
+	doubtReaders(slices.DeleteFunc(slices.Clone(all), func(one Behaviour) bool { return !slices.ContainsFunc(one.Events, isFetch) }),
+		func(event Event) bool { return inMemory(event) || onDisk(event) })
+}
+
+func doubtReaders(all []Behaviour, isNote func(Event) bool) {
 	readers := slices.DeleteFunc(slices.Clone(all), func(one Behaviour) bool {
 		outside := table.Nothing
 		for _, event := range one.Events {
-			if event.Reach != action.Memory && event.Incidental == "" && !event.Lost {
+			if !isNote(event) && event.Incidental == "" && !event.Lost {
 				outside = max(outside, event.Effect)
 			}
 		}
 		return outside != table.Read
 	})
 	revise(readers, minHabit, func(event Event) string {
-		if event.Reach != action.Memory || event.Effect <= table.Unknown || len(event.Chain) == 0 {
+		if !isNote(event) || event.Effect <= table.Unknown || len(event.Chain) == 0 {
 			return ""
 		}
 		return way(event.Chain[len(event.Chain)-1:], event.Detail)

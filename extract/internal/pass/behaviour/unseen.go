@@ -196,7 +196,7 @@ func (l watchedLibrary) Method(receiver heap.Value, name string) interp.Builtin 
 		}
 		t.noteMutation(receiver, name, call)
 		result := model(call)
-		if result != nil {
+		if result != nil && !onlyStores(receiver, name, call) {
 			t.runCallbacks(call, &heap.Unknown{At: call.At})
 		}
 		return result

@@ -15,10 +15,13 @@ import (
 
 // doubtUpkeep makes unknown the writes that, by their place among a handler's other actions, may only serve a read:
 // storing a download that it then reads back, keeping a file or an entry that it then removes, driving a browser that it then closes,
-// counting how often a record is read, and running the caller's statement in a transaction that only reads.
+// counting how often a record is read, noting something in memory far from the handler, and running the caller's statement in a transaction that only reads.
 // Stopping a program that it has just started is incidental.
 func doubtUpkeep(events []Event) {
-	firstFetch := slices.IndexFunc(events, func(event Event) bool { return event.Reach == action.Network && event.Effect == table.Read })
+	firstFetch := slices.IndexFunc(events, isFetch)
+	readsOutside := slices.ContainsFunc(events, func(event Event) bool {
+		return (event.Reach == action.Network || event.Reach == action.Database) && event.Effect == table.Read && event.Incidental == ""
+	})
 	lastRead, lastClose, written, scratch := map[string]int{}, -1, map[string]bool{}, map[string]bool{}
 	for i, event := range events {
 		switch {
@@ -46,9 +49,22 @@ func doubtUpkeep(events []Event) {
 			return earlier.Reach == action.Memory && earlier.Detail == event.Detail && earlier.Effect == table.Keep && earlier.Incidental == ""
 		}):
 			event.Effect = table.Keep
+		case event.Reach == action.Memory && event.Incidental == "" && isFar(*event) && (readsOutside || len(event.Chain) > nearChain+2):
+			if event.Effect == table.Create {
+				event.Effect = table.Keep
+			} else {
+				event.Effect = table.Unknown
+			}
 		}
 	}
 }
+
+// nearChain runs from the handler through one helper to the call.
+const nearChain = 3
+
+func isFetch(event Event) bool { return event.Reach == action.Network && event.Effect == table.Read }
+
+func isFar(event Event) bool { return len(event.Chain) > nearChain }
 
 var useCounter = regexp.MustCompile(`(?is)\b(set|data)\W+(\w*(last|_at|At)\w*\W*[:=][^,]*,\s*)?\w*(usage|use|access|retrieval|view|hit|read)_?count\W*[:=][^,]*(\+ ?1\b|increment)`)
 

@@ -159,7 +159,7 @@ func (j *Judge) purposeOfPathName(name string, paths []string, done action.Actio
 		return ""
 	}
 	if j.words.Roles.Paths.Ends(name) {
-		if purpose := j.words.Purpose(name); purpose == action.Temporary || slices.Contains(table.Split(name), action.Cache) || purpose == action.Log && done.Effect == table.Create {
+		if purpose := j.words.Purpose(name); purpose == action.Temporary || slices.Contains(table.Split(name), action.Cache) || slices.Contains(table.Split(name), "lock") || purpose == action.Log && done.Effect == table.Create {
 			return purpose
 		}
 	}

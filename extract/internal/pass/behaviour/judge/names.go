@@ -119,12 +119,24 @@ func (j *Judge) mayOnlyAsk(name string, one calls.Callee, call *interp.Call, eff
 		return true
 	case roles.Launches[words[0]] && (roles.Answers.Ends(name) || len(words) > 2 && words[1] == "read"):
 		return true
-	case len(words) == 2 && words[0] == "execute" && (words[1] == "statement" || words[1] == "query" || words[1] == "sql"):
+	case len(words) == 2 && words[0] == "execute" && slices.Contains([]string{"statement", "query", "sql", "graphql", "gql", "cypher"}, words[1]):
 		return true // its text would have said, had it been seen
+	case words[0] == "set" && len(words) > 1 && calls.IsStatement(call.At) && !calls.IsAwaited(call.At) && j.isMakingClient():
+		return true
 	case roles.Setters[words[0]] && len(words) > 1 && !calls.IsAwaited(call.At) && (roles.Shapes.Ends(name) || j.m.Unit.Family.CallGivesThis && calls.IsStatement(call.At)):
 		return true // in JavaScript, what is not waited for most often stays in the program
 	}
 	return (effect < table.Destroy || words[0] == "set") && len(j.Chain(call.At)) > maxJobDepth && !j.isGiven(call) && len(j.Terms.Parameters(call.This)) == 0
+}
+
+// isMakingClient reports whether the current helper is named like build_client.
+func (j *Judge) isMakingClient() bool {
+	frame := j.m.Frame()
+	if frame.Func == nil || frame.Caller == nil || frame.Caller.Func == nil {
+		return false
+	}
+	words := table.Split(frame.Func.Node.Func.Name)
+	return len(words) > 1 && j.words.Roles.Makes[words[0]] && slices.Contains(words, "client") && !calls.IsStatement(frame.Call.At)
 }
 
 func isNounPhrase(vocabulary *table.Vocabulary, words []string) bool {

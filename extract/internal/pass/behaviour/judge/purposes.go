@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -98,9 +99,10 @@ func (j *Judge) Excuse(fn *heap.Func, call *interp.Call, events []Event) {
 		purpose = j.purposeOf(fn)
 		j.purposes[fn.Node] = purpose
 	}
-	name, isDeep := fn.Node.Func.Name, caller.Caller.Func != nil
+	name, isDeep := cmp.Or(fn.Node.Func.Name, call.At.LastName()), caller.Caller.Func != nil
 	supplies := j.words.Roles.Supplies.Opens(strings.TrimLeft(name, "#_")) && (calls.IsUsed(call.At) || isDeep && !calls.IsStatement(call.At)) || IsConstructor(fn)
 	prepares := (j.words.Roles.Prepares.Opens(name) || supplies && isDeep) && !j.isGiven(call)
+	abandons := isDeep && j.words.Roles.Abandons.Opens(strings.TrimLeft(name, "#_")) && j.followsRequest(events) && !j.namesTarget(call)
 	recalls := supplies && (isDeep && j.words.Roles.Lookups.Opens(name) || !j.isGiven(call))
 	for i := range events {
 		switch done := &events[i].Action; {
@@ -113,12 +115,23 @@ func (j *Judge) Excuse(fn *heap.Func, call *interp.Call, events []Event) {
 			} else {
 				done.Effect = table.Unknown
 			}
+		case abandons && done.Effect > table.Unknown:
+			done.Effect = table.Unknown
 		case (prepares || recalls && done.Reach != action.Network && !j.isGiven(call)) && done.Effect > table.Unknown && !done.Given:
 			done.Effect = table.Unknown
 		case isDeep && done.Effect > table.Unknown && done.Reach != action.Network && done.Reach != action.Database && !done.Given && j.isAboutCredentials(name):
 			done.Effect = table.Unknown // the server's own copy of them
 		}
 	}
+}
+
+// followsRequest reports whether the handler made a POST before its latest events, and so may have started what they end.
+func (j *Judge) followsRequest(latest []Event) bool {
+	return slices.ContainsFunc(j.Events[:len(j.Events)-len(latest)], func(event Event) bool { return strings.HasPrefix(event.Detail, "POST ") && event.Incidental == "" })
+}
+
+func (j *Judge) namesTarget(call *interp.Call) bool {
+	return j.HoldsInput(call.Arg(0)) && !j.HoldsResult(call.Arg(0))
 }
 
 func (j *Judge) isAboutCredentials(name string) bool {
@@ -144,6 +157,12 @@ func (j *Judge) isCacheStatement(statement string) bool {
 func (j *Judge) isLogStatement(statement string) bool {
 	written := writtenTable.FindStringSubmatch(statement)
 	return written != nil && j.words.Incidental[action.Log].Ends(written[1])
+}
+
+// isInIndex reports whether the current method is of a class that keeps an index, which can be made again, and that the handler did not call itself.
+func (j *Judge) isInIndex() bool {
+	frame := j.m.Frame()
+	return frame.Func != nil && frame.Func.Class != nil && strings.HasSuffix(j.nameOfCode(), "Index") && frame.Caller.Func != nil && frame.Caller.Caller.Func != nil
 }
 
 func (j *Judge) purposeOf(fn *heap.Func) string {

@@ -120,7 +120,7 @@ func (j *Judge) statements(rule *table.Rule, call *interp.Call, reach string) (a
 		done := judge(spelling, j.handler.IsGuarded(text) || j.isOpenedToRead(call.This))
 		if done.Reach = cmp.Or(reach, done.Reach); done.Reach == action.Database && done.Effect > table.Read && done.Chooses == nil && j.isCacheStatement(spelling) {
 			done.Incidental = action.Cache
-		} else if done.Reach == action.Database && done.Effect == table.Create && j.isLogStatement(spelling) {
+		} else if done.Reach == action.Database && (done.Effect == table.Create && j.isLogStatement(spelling) || done.Effect > table.Unknown && done.Chooses == nil && j.isInIndex()) {
 			done.Effect = table.Unknown
 		}
 		actions = append(actions, done)
