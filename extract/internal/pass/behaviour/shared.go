@@ -76,18 +76,21 @@ func doubtDispatchers(all []Behaviour) {
 }
 
 // doubtNotes doubts a write to memory that several tools make in one place, and that otherwise only read something outside.
-// So it does with a write to a database or a file, far from the handler, by tools that otherwise only read from the network.
+// So it does with a write to a database or a file, far from the handler, by tools that ask a service and are not seen to change it.
 func doubtNotes(all []Behaviour) {
 	inMemory := func(event Event) bool { return event.Reach == action.Memory }
 	onDisk := func(event Event) bool {
 		return (event.Reach == action.Database || event.Reach == action.FilesWrite) && isFar(event) && event.Chooses == nil
 	}
-	doubtReaders(all, inMemory)
-	doubtReaders(slices.DeleteFunc(slices.Clone(all), func(one Behaviour) bool { return !slices.ContainsFunc(one.Events, isFetch) }),
-		func(event Event) bool { return inMemory(event) || onDisk(event) })
+	asks := func(event Event) bool { return event.Reach == action.Network && event.Incidental == "" }
+	askers := slices.DeleteFunc(slices.Clone(all), func(one Behaviour) bool { return !slices.ContainsFunc(one.Events, asks) })
+	doubtReaders(all, table.Read, inMemory)
+	doubtReaders(askers, table.Read, func(event Event) bool { return inMemory(event) || onDisk(event) })
+	doubtReaders(askers, table.Unknown, func(event Event) bool { return onDisk(event) && event.Reach == action.FilesWrite && !event.Given })
 }
 
-func doubtReaders(all []Behaviour, isNote func(Event) bool) {
+// doubtReaders doubts the notes that are shared by tools which do something else, and nothing worse than an effect.
+func doubtReaders(all []Behaviour, worst table.Effect, isNote func(Event) bool) {
 	readers := slices.DeleteFunc(slices.Clone(all), func(one Behaviour) bool {
 		outside := table.Nothing
 		for _, event := range one.Events {
@@ -95,7 +98,7 @@ func doubtReaders(all []Behaviour, isNote func(Event) bool) {
 				outside = max(outside, event.Effect)
 			}
 		}
-		return outside != table.Read
+		return outside == table.Nothing || outside > worst
 	})
 	revise(readers, minHabit, func(event Event) string {
 		if !isNote(event) || event.Effect <= table.Unknown || len(event.Chain) == 0 {

@@ -18,7 +18,7 @@ import (
 // counting how often a record is read, noting something in memory far from the handler, and running the caller's statement in a transaction that only reads.
 // Stopping a program that it has just started is incidental.
 func doubtUpkeep(events []Event) {
-	firstFetch := slices.IndexFunc(events, isFetch)
+	firstFetch := slices.IndexFunc(events, func(event Event) bool { return event.Reach == action.Network && event.Effect == table.Read })
 	readsOutside := slices.ContainsFunc(events, func(event Event) bool {
 		return (event.Reach == action.Network || event.Reach == action.Database) && event.Effect == table.Read && event.Incidental == ""
 	})
@@ -61,8 +61,6 @@ func doubtUpkeep(events []Event) {
 
 // nearChain runs from the handler through one helper to the call.
 const nearChain = 3
-
-func isFetch(event Event) bool { return event.Reach == action.Network && event.Effect == table.Read }
 
 func isFar(event Event) bool { return len(event.Chain) > nearChain }
 
