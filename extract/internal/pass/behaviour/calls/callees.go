@@ -157,9 +157,12 @@ func (r *Reader) Rule(one Callee, call *interp.Call) *table.Rule {
 	if rule := one.Library.Exact(one.Name); rule != nil && rule.Kind == "destroy" && !r.rows.Data[one.Name] && !r.m.Unit.Family.Scripted {
 		return rule
 	}
-	// Text takes two arguments to replace, and a path one.
-	if one.Name == "replace" && r.m.Unit.Family.ClassBodyRuns && len(call.Args) == 1 && call.Named == nil && IsStatement(call.At) {
+	// Text takes two arguments to replace, and a path one. A table's rename is called for its value.
+	if (one.Name == "replace" || one.Name == "rename" && one.mayBePath()) && r.m.Unit.Family.ClassBodyRuns && len(call.Args) == 1 && call.Named == nil && IsStatement(call.At) {
 		return r.rows.AnyValue.Exact("rename")
+	}
+	if rule := r.savingRule(one); rule != nil {
+		return rule
 	}
 	// What a function of files or processes returns is text, whose methods may have the names of other such functions.
 	if r.IsOnData(one, call) || one.IsMethod && r.rows.Data[one.Name] && one.Library != nil && !one.Library.ByName && (one.Library.Reaches == "files" || one.Library.Reaches == action.Process) {
@@ -171,18 +174,44 @@ func (r *Reader) Rule(one Callee, call *interp.Call) *table.Rule {
 	if _, rest := r.rows.Library(one.Path); !one.IsMethod && rest == "" {
 		return one.Library.Exact("()")
 	}
-	if one.IsMethod && (one.Library == nil && one.Path == "" || one.Library != nil && one.Library.Reaches == "") {
+	if one.mayBePath() {
 		return r.rows.AnyValue.Exact(one.Name)
+	}
+	return nil
+}
+
+// mayBePath reports whether the receiver is of no library that reaches anything, or that has a rule of its own for the call.
+func (one Callee) mayBePath() bool {
+	return one.IsMethod && (one.Library == nil && one.Path == "" || one.Library != nil && one.Library.Reaches == "") && one.Library.Exact(one.Name) == nil
+}
+
+// savingRule returns the rule of a method that writes even if its receiver was read, as an image's save does. It may return nil.
+func (r *Reader) savingRule(one Callee) *table.Rule {
+	if !one.IsMethod || !r.m.Unit.Family.Scripted {
+		return nil
+	}
+	if rule := one.Library.Exact(one.Name); rule != nil && (rule.Kind == "write" || rule.Kind == "change") && one.Library.Reaches == "files" && (!r.rows.Data[one.Name] || rule.Word == "given") {
+		return rule
+	}
+	if rule := r.rows.AnyValue.Exact(one.Name); rule != nil && (rule.Places["of"] != nil || one.mayBePath() && rule.Kind == "open") {
+		return rule
 	}
 	return nil
 }
 
 // IsOnData reports whether a call is of a method of something that was already brought in, such as a response.
 func (r *Reader) IsOnData(one Callee, call *interp.Call) bool {
+	// A collection must be told what to remove, and a client's record need not be.
+	removesItself := (one.Name == "remove" || one.Name == "delete") && len(call.Args) == 0 && r.m.Unit.Family.Scripted
 	return slices.ContainsFunc(one.Trail.Links, func(link *heap.Term) bool {
 		isPlain, isResult := r.Results[link.At]
-		return link.Op == heap.CallOp && isResult && (isPlain || r.rows.Data[one.Name] && !IsAwaited(call.At) && call.Named == nil)
+		return link.Op == heap.CallOp && isResult && (isPlain || r.rows.Data[one.Name] && !removesItself && !r.isHandle(link, one, call) && !IsAwaited(call.At) && call.Named == nil)
 	})
+}
+
+// isHandle reports whether a statement such as get_collection(name).add(row) writes through what a client returned.
+func (r *Reader) isHandle(result *heap.Term, one Callee, call *interp.Call) bool {
+	return r.words.Roles.Resource[one.Name] && IsStatement(call.At) && r.words.Roles.Handles.Ends(result.Name)
 }
 
 // Label names a call by its library and its last members.

@@ -38,7 +38,7 @@ type Vocabulary struct {
 	// Roles holds the other lists, which words.toml explains.
 	Roles struct {
 		Light, Client, Ready, Ensures, Settles, Described, Wraps, Remote, Sends, Setters, Things, Facts, Reports, Context, Protocol, Wrappers, Untyped, Builds, Makes, Finishes, Resource, Lookups Set
-		Acts, Produces, Answers, Selectors, Pagers, Commands, Prepares, Abandons, Channels                                                                                                         Set
+		Acts, Produces, Answers, Selectors, Pagers, Commands, Prepares, Abandons, Handles, Channels                                                                                                Set
 		Messages, Containers, Adds, Removes, Copies, Tracks, Saves, Paths, Bounds, Session, Credential, Reporting, Tools, Guards, Clocks, Secrets, Amounts                                         Set
 		Closes, Launches, Shapes, Derives, Procedures, Threads, Derived, Records, Supplies, Remembers, Switches, Rewrites, Prompted, Settings, Addresses, Payloads, Dials, Embedded, Settable      Set
 	}
