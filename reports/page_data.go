@@ -30,30 +30,25 @@ func dataBlocks(r results, files map[string][]byte) (string, error) {
 			values[name] = string(content)
 		}
 	}
+	names, details := slices.Sorted(maps.Keys(values)), slices.Collect(slices.Chunk(r.rows("page_details"), blockSize))
+	blocks := make([]string, len(names)+len(details))
 	var packers errgroup.Group
 	packers.SetLimit(runtime.GOMAXPROCS(0))
-	var blocks []*string
-	pack := func(name string, encode func() ([]byte, error)) {
-		block := new(string)
-		blocks = append(blocks, block)
+	for i, name := range names {
 		packers.Go(func() error {
-			content, err := encode()
-			*block = element(name, content)
+			content, err := json.Marshal(values[name])
+			blocks[i] = element(name, content)
 			return err
 		})
 	}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		pack(name, func() ([]byte, error) { return json.Marshal(values[name]) })
-	}
-	for number, servers := range slices.Collect(slices.Chunk(r.rows("page_details"), blockSize)) {
-		pack(fmt.Sprint(number), func() ([]byte, error) { return detailsList(servers), nil })
+	for i, servers := range details {
+		packers.Go(func() error {
+			blocks[len(names)+i] = element(fmt.Sprint(i), detailsList(servers))
+			return nil
+		})
 	}
 	err := packers.Wait()
-	var out strings.Builder
-	for _, block := range blocks {
-		out.WriteString(*block)
-	}
-	return out.String(), err
+	return strings.Join(blocks, ""), err
 }
 
 func detailsList(servers []row) []byte {

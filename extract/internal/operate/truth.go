@@ -41,16 +41,16 @@ func (m *Operations) Truth(v heap.Value) heap.Truth {
 
 // hasEntry does not read the map's values as a program would, since one may be the map itself.
 func (m *Operations) hasEntry(table *heap.Object) heap.Truth {
-	truth := m.Occupied(&heap.List{Items: table.Strays})
+	entries := &heap.List{Items: slices.Clone(table.Strays)}
 	for _, slot := range table.Slots() {
-		if item, is := m.ItemOf(m.Force(slot.Held)); is && truth != heap.Yes {
-			truth = m.Occupied(&heap.List{Items: []heap.Item{item}})
+		if item, is := m.ItemOf(m.Force(slot.Held)); is {
+			entries.Items = append(entries.Items, item)
 		}
 	}
-	if truth == heap.No && table.Open != nil {
+	if len(entries.Items) == 0 && table.Open != nil {
 		return heap.Maybe
 	}
-	return truth
+	return m.Occupied(entries)
 }
 
 // Occupied says whether a list has an element.

@@ -123,9 +123,12 @@ func doubtPosts(all []Behaviour) {
 			posters++
 		}
 	}
+	if posters < minHabit {
+		return
+	}
 	for _, one := range all {
 		for i := range one.Events {
-			if one.Events[i].ByNoun && posters >= minHabit && one.Events[i].Effect > table.Unknown {
+			if one.Events[i].ByNoun && one.Events[i].Effect > table.Unknown {
 				doubt(&one.Events[i])
 			}
 		}

@@ -252,8 +252,7 @@ func (t *Tracer) Changed(holder *heap.Object, slot *heap.Slot, value heap.Value)
 
 // isSwitching reports whether the handler itself has called a setter, such as setInstance, that is now running.
 func (t *Tracer) isSwitching() bool {
-	frame := t.m.Frame()
-	return frame.Func != nil && frame.Caller.Func != nil && frame.Caller.Caller.Func == nil && t.words.Roles.Switches.Opens(frame.Func.Node.Func.Name)
+	return t.HelperDepth() == 1 && t.words.Roles.Switches.Opens(t.m.Frame().Func.Node.Func.Name)
 }
 
 // memoryAction judges a write to the server's memory. It is surely a change if it keeps the caller's own data, or removes some.

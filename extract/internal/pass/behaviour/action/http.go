@@ -161,9 +161,8 @@ func (a *Action) judgePost(segments []string, path string, request Request) {
 		a.Effect = verb
 	case afterRead:
 		a.Effect = table.Read
-	case verb == table.Nothing && before == table.Unknown && !isRecordName(segments[len(segments)-2]): // as in generate/email
-	case verb == table.Nothing && before > table.Unknown && !isRecordName(segments[len(segments)-2]):
-		a.Effect = before
+	case verb == table.Nothing && before >= table.Unknown && !isRecordName(segments[len(segments)-2]):
+		a.Effect = before // as in delete/email, or generate/email
 	case verb == table.Nothing && (request.Selects || strings.Contains(last, ".")): // many services read by POST
 	case verb == table.Nothing && (slices.Contains(segments, "analytics") || slices.ContainsFunc(segments, roles.Reporting.Opens)): // a report, or a question about them
 	case roles.Answers[strings.TrimSuffix(noun, "s")], verb == table.Unknown && roles.Facts[noun]:

@@ -38,7 +38,7 @@ func (j *Judge) isAimed(one calls.Callee, call *interp.Call) bool {
 // AssignAddress takes an assignment such as url.hostname = name for a request there, since the object keeps no trace of it.
 func (j *Judge) AssignAddress(value heap.Value, at *ir.Node) {
 	if j.m.OnTrial() && j.words.Roles.Addresses[heap.Fold(at.Text)] && j.holdsAddress(value, true, 0) {
-		j.Events = append(j.Events, j.Event(action.HTTP(action.Request{Method: "GET", URL: term.Chosen}), at))
+		j.Record(action.HTTP(action.Request{Method: "GET", URL: term.Chosen}), at)
 	}
 }
 

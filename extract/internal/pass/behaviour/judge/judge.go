@@ -88,6 +88,14 @@ func (j *Judge) Chain(at *ir.Node) []*ir.Node {
 	return slices.DeleteFunc(chain, func(n *ir.Node) bool { return n == nil })
 }
 
+// HelperDepth is 0 in the handler, 1 in a function that the handler called, and 2 in any further one.
+func (j *Judge) HelperDepth() (depth int) {
+	for frame := j.m.Frame(); depth < 2 && frame.Func != nil && frame.Caller != nil && frame.Caller.Func != nil; frame = frame.Caller {
+		depth++
+	}
+	return depth
+}
+
 // Event returns an action with the way to it.
 func (j *Judge) Event(done action.Action, at *ir.Node) Event {
 	if done.Reach == action.Memory {

@@ -131,10 +131,10 @@ func (j *Judge) mayOnlyAsk(name string, one calls.Callee, call *interp.Call, eff
 
 // isMakingClient reports whether the current helper is named like build_client.
 func (j *Judge) isMakingClient() bool {
-	frame := j.m.Frame()
-	if frame.Func == nil || frame.Caller == nil || frame.Caller.Func == nil {
+	if j.HelperDepth() == 0 {
 		return false
 	}
+	frame := j.m.Frame()
 	words := table.Split(frame.Func.Node.Func.Name)
 	return len(words) > 1 && j.words.Roles.Makes[words[0]] && slices.Contains(words, "client") && !calls.IsStatement(frame.Call.At)
 }

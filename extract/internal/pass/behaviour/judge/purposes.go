@@ -17,10 +17,10 @@ import (
 
 // PurposeOfCode says why what the current helper keeps is incidental, going by its class or its file. It may return "".
 func (j *Judge) PurposeOfCode(effect table.Effect) string {
-	frame := j.m.Frame()
-	if frame.Func == nil || frame.Caller == nil || frame.Caller.Func == nil {
+	if j.HelperDepth() == 0 {
 		return ""
 	}
+	frame := j.m.Frame()
 	if words := table.Split(frame.Func.Node.Func.Name); len(words) <= 2 && len(words) > 0 && (words[len(words)-1] == "log" || words[0] == "debug") && effect > table.Read {
 		return action.Log
 	}
@@ -90,8 +90,7 @@ func (j *Judge) reportsUse(call *ir.Node) bool {
 // Excuse weighs what a helper has just done by what the helper is for: signing in, making a client, getting the server ready, or supplying a value.
 // A function that the handler itself calls may be the tool's job, and is not taken for signing in.
 func (j *Judge) Excuse(fn *heap.Func, call *interp.Call, events []Event) {
-	caller := j.m.Frame()
-	if caller.Func == nil {
+	if j.m.Frame().Func == nil {
 		return
 	}
 	purpose, known := j.purposes[fn.Node]
@@ -99,7 +98,7 @@ func (j *Judge) Excuse(fn *heap.Func, call *interp.Call, events []Event) {
 		purpose = j.purposeOf(fn)
 		j.purposes[fn.Node] = purpose
 	}
-	name, isDeep := cmp.Or(fn.Node.Func.Name, call.At.LastName()), caller.Caller.Func != nil
+	name, isDeep := cmp.Or(fn.Node.Func.Name, call.At.LastName()), j.HelperDepth() > 0
 	supplies := j.words.Roles.Supplies.Opens(strings.TrimLeft(name, "#_")) && (calls.IsUsed(call.At) || isDeep && !calls.IsStatement(call.At)) || IsConstructor(fn)
 	prepares := (j.words.Roles.Prepares.Opens(name) || supplies && isDeep) && !j.isGiven(call)
 	abandons := isDeep && j.words.Roles.Abandons.Opens(strings.TrimLeft(name, "#_")) && j.followsRequest(events) && !j.namesTarget(call)
@@ -161,8 +160,7 @@ func (j *Judge) isLogStatement(statement string) bool {
 
 // isInIndex reports whether the current method is of a class that keeps an index, which can be made again, and that the handler did not call itself.
 func (j *Judge) isInIndex() bool {
-	frame := j.m.Frame()
-	return frame.Func != nil && frame.Func.Class != nil && strings.HasSuffix(j.nameOfCode(), "Index") && frame.Caller.Func != nil && frame.Caller.Caller.Func != nil
+	return j.HelperDepth() > 1 && j.m.Frame().Func.Class != nil && strings.HasSuffix(j.nameOfCode(), "Index")
 }
 
 func (j *Judge) purposeOf(fn *heap.Func) string {

@@ -41,14 +41,14 @@ func (j *Judge) requests(rule *table.Rule, one calls.Callee, call *interp.Call) 
 		urls = []string{term.Hole}
 	}
 	for _, name := range methods {
+		prompts := name == "POST" && isPrompt(body)
 		for _, address := range urls {
 			replacesBase := strings.HasPrefix(address, term.Chosen) // as most clients let a whole address do
 			if !strings.Contains(address, "://") && base != "" {
 				address = strings.TrimSuffix(base, "/") + "/" + strings.TrimPrefix(address, "/")
 			}
-			request := action.Request{Method: name, URL: address, Operations: operations, IsCall: isCall, Guarded: j.handler.IsGuarded(method) || j.handler.IsGuarded(body)}
+			request := action.Request{Method: name, URL: address, Operations: operations, IsCall: isCall, Prompts: prompts, Guarded: j.handler.IsGuarded(method) || j.handler.IsGuarded(body)}
 			request.Selects = name == "POST" && j.onlySelects(address, body, call)
-			request.Prompts = name == "POST" && isPrompt(body)
 			done := action.HTTP(request)
 			if replacesBase {
 				done.Aim()
